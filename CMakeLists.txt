@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.18)
+project(connote VERSION 0.1.0 LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
+endif()
+set(CONNOTE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Results must not depend on the CPU: the compiler may not fuse or reorder arithmetic.
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+add_compile_definitions(_GNU_SOURCE)
+if(CONNOTE_SANITIZE)
+  add_compile_options(-fsanitize=${CONNOTE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CONNOTE_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+
+add_subdirectory(core)
+add_subdirectory(lua)
+
+option(CONNOTE_TESTS "Build the C tests" OFF)
+if(CONNOTE_TESTS)
+  enable_testing()
+  add_subdirectory(tests/c)
+endif()

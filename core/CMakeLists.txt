@@ -1,0 +1,38 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET libarchive libutf8proc)
+pkg_check_modules(ISAL IMPORTED_TARGET libisal)
+find_package(ZLIB REQUIRED)
+find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
+find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
+
+# net/ is a library of its own, so that only a download pays for loading libcurl.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cpp)
+list(FILTER sources EXCLUDE REGEX "^net/|\\.simd\\.c$")
+add_library(connote_core STATIC ${sources})
+target_include_directories(connote_core PUBLIC .)
+target_include_directories(connote_core SYSTEM PUBLIC ${XXHASH_INCLUDE} ${FAST_FLOAT_INCLUDE})
+target_link_libraries(connote_core PUBLIC OpenMP::OpenMP_C PkgConfig::CORE m)
+
+if(ISAL_FOUND)
+  target_compile_definitions(connote_core PRIVATE CN_HAVE_ISAL)
+  target_link_libraries(connote_core PUBLIC PkgConfig::ISAL)
+else()
+  target_link_libraries(connote_core PUBLIC ZLIB::ZLIB)
+endif()
+
+# Every *.simd.c is built once for each instruction set; base/cpu.h picks one at run time.
+file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *.simd.c)
+function(add_simd_build name)
+  add_library(connote_${name} OBJECT ${simd_sources})
+  target_include_directories(connote_${name} PRIVATE .)
+  target_include_directories(connote_${name} SYSTEM PRIVATE ${XXHASH_INCLUDE})
+  target_compile_definitions(connote_${name} PRIVATE CN_SIMD_BUILD=${name})
+  target_compile_options(connote_${name} PRIVATE ${ARGN})
+  target_sources(connote_core PRIVATE $<TARGET_OBJECTS:connote_${name}>)
+endfunction()
+
+add_simd_build(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_simd_build(avx2 -mavx2 -mfma -mbmi -mbmi2)
+  add_simd_build(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni -mfma -mbmi -mbmi2)
+endif()

@@ -1,0 +1,18 @@
+// Floats to and from text, with a decimal point whatever the locale.
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { CN_FLOAT_TEXT = 16 }; // the most bytes that cn_print_float writes
+
+// Returns the end of the number that starts at `text`, or `text` when there is none.
+const char *cn_parse_float(const char *text, const char *end, float *value);
+
+// Writes the shortest text that reads back as `value`, and returns its end.
+char *cn_print_float(char *text, float value);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,9 @@
+// Order statistics of an array of numbers.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Fills `places` with where the `k` largest (or smallest) values are, best first and ties to the
+// earlier place. `k` is at most `count`.
+void cn_top_places(const double *values, size_t count, bool smallest, size_t k, size_t *places);

@@ -1,0 +1,23 @@
+// Feeds the blocks of many files to all of a job's threads. Each thread reads a file of its own
+// while any are left, and then helps with the others, so one huge file keeps them busy too.
+#pragma once
+
+#include "io/lines.h"
+
+// Where a block belongs. Blocks arrive in any order; (file, index) is the order of the text.
+typedef struct {
+  size_t file, index;
+  int thread; // below job->threads, for per-thread state
+} cn_feed_place;
+
+typedef struct {
+  const char *const *paths;
+  size_t files;
+  const char *encoding; // may be NULL
+  bool split_lines;     // see cn_next_block
+  const char *stage;    // for progress
+  void *state;
+  cn_status (*take)(cn_job *job, void *state, const cn_block *block, cn_feed_place place);
+} cn_feed;
+
+cn_status cn_feed_run(cn_job *job, const cn_feed *feed);

@@ -1,0 +1,118 @@
+#include "io/writer.h"
+
+#include "io/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct cn_writer {
+  int descriptor;
+  bool replaces;            // an earlier file has the name
+  char path[PATH_MAX];      // links resolved
+  char temporary[PATH_MAX]; // empty for a scratch file, a device or a pipe
+  uint64_t size;
+  size_t held;
+  char buffer[1 << 18];
+};
+
+static cn_status open_temporary(cn_job *job, cn_writer *writer) {
+  static atomic_uint serial;
+  const char *slash = strrchr(writer->path, '/');
+  int folder = slash ? (int)(slash + 1 - writer->path) : 0;
+  do {
+    snprintf(writer->temporary, PATH_MAX, "%.*s.connote-%d-%u.part", folder, writer->path,
+             (int)getpid(), serial++);
+    writer->descriptor = open(writer->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  } while (writer->descriptor < 0 && errno == EEXIST);
+  return writer->descriptor < 0 ? cn_fail_errno(job, "cannot write", writer->path) : CN_OK;
+}
+
+static cn_status open_named(cn_job *job, cn_writer *writer, const char *path) {
+  struct stat earlier;
+  bool exists = stat(path, &earlier) == 0;
+  writer->replaces = exists && S_ISREG(earlier.st_mode);
+  if (!writer->replaces || !realpath(path, writer->path))
+    snprintf(writer->path, PATH_MAX, "%s", path);
+  if (exists && !writer->replaces) {
+    writer->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    return writer->descriptor < 0 ? cn_fail_errno(job, "cannot write", path) : CN_OK;
+  }
+  if (exists && access(path, W_OK) != 0)
+    return cn_fail_errno(job, "cannot write", path);
+  CN_TRY(open_temporary(job, writer));
+  if (exists)
+    fchmod(writer->descriptor, earlier.st_mode & 0777);
+  return CN_OK;
+}
+
+cn_status cn_writer_open(cn_job *job, const char *path, cn_writer **writer) {
+  cn_writer *opened = cn_alloc(job, 1, sizeof *opened);
+  *writer = NULL;
+  if (!opened)
+    return CN_FAILED;
+  snprintf(opened->path, PATH_MAX, "%s", cn_file_scratch_name());
+  cn_status status =
+      path ? open_named(job, opened, path) : cn_file_scratch(job, &opened->descriptor);
+  if (status == CN_OK)
+    *writer = opened;
+  else
+    free(opened);
+  return status;
+}
+
+static cn_status flush(cn_job *job, cn_writer *writer) {
+  size_t held = writer->held;
+  writer->held = 0;
+  return cn_file_write(job, writer->descriptor, writer->path, writer->buffer, held);
+}
+
+cn_status cn_writer_put(cn_job *job, cn_writer *writer, const void *data, size_t size) {
+  writer->size += size;
+  if (size > sizeof writer->buffer - writer->held)
+    CN_TRY(flush(job, writer));
+  if (size >= sizeof writer->buffer)
+    return cn_file_write(job, writer->descriptor, writer->path, data, size);
+  if (size)
+    memcpy(writer->buffer + writer->held, data, size);
+  writer->held += size;
+  return CN_OK;
+}
+
+uint64_t cn_writer_size(const cn_writer *writer) {
+  return writer->size;
+}
+
+cn_status cn_writer_map(cn_job *job, cn_writer *writer, cn_span *mapping) {
+  CN_TRY(flush(job, writer));
+  return cn_file_map(job, writer->descriptor, writer->path, mapping);
+}
+
+cn_status cn_writer_close(cn_job *job, cn_writer *writer, cn_status status) {
+  if (!writer)
+    return status;
+  if (status == CN_OK)
+    status = flush(job, writer);
+  // A power cut must not trade a whole earlier file for a half-written one.
+  if (status == CN_OK && writer->replaces && fsync(writer->descriptor) != 0)
+    status = cn_fail_errno(job, "cannot write", writer->path);
+  if (close(writer->descriptor) != 0 && status == CN_OK)
+    status = cn_fail_errno(job, "cannot write", writer->path);
+  if (*writer->temporary && status == CN_OK && rename(writer->temporary, writer->path) != 0)
+    status = cn_fail_errno(job, "cannot write", writer->path);
+  if (*writer->temporary && status != CN_OK)
+    unlink(writer->temporary);
+  free(writer);
+  return status;
+}
+
+cn_status cn_writer_check(cn_job *job, const char *path) {
+  cn_writer *writer;
+  CN_TRY(cn_writer_open(job, path, &writer));
+  cn_writer_close(job, writer, CN_FAILED);
+  return CN_OK;
+}

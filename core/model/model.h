@@ -1,0 +1,37 @@
+// A model: words in rank order, each with a vector. It never changes once it is made.
+#pragma once
+
+#include "text/words.h"
+
+// All zeros is an empty model, and cn_model_free accepts a half-made one.
+typedef struct {
+  cn_words words;
+  size_t vector_size;
+  float *vectors;   // words.count x vector_size, as trained or read; no row is all zeros
+  float *scales;    // 1 / each vector's length
+  uint64_t *counts; // NULL when unknown
+  bool cased;       // if not, words are looked up in lower case
+  cn_store store;   // when open, it owns the arrays
+} cn_model;
+
+void cn_model_free(cn_model *model);
+
+static inline const float *cn_model_row(const cn_model *model, size_t id) {
+  return model->vectors + id * model->vector_size;
+}
+
+// Completes a model whose words, vectors and counts are filled: drops the rows of zeros (adding
+// their number to `*zero_rows`, if given), refuses numbers that are not finite, and sets `scales`
+// and `cased`. `name` is for messages.
+cn_status cn_model_finish(cn_job *job, cn_model *model, const char *name, size_t *zero_rows);
+
+// Looks a word up as it is, and then in its standard spelling. `*id` is CN_NO_WORD if it is
+// missing.
+cn_status cn_model_find(cn_job *job, const cn_model *model, cn_span word, uint32_t *id);
+
+// A checksum of the words, vectors and counts.
+void cn_model_digest(const cn_model *model, char text[CN_DIGEST_TEXT]);
+
+// The cosines of the first `count` words with `direction`, which has length 1.
+void cn_model_project(const cn_job *job, const cn_model *model, const double *direction,
+                      size_t count, double *cosines);

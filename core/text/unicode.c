@@ -1,0 +1,112 @@
+#include "text/unicode.h"
+
+#include <utf8proc.h>
+
+enum {
+  SOFT_HYPHEN = 0xad,
+  MODIFIER_APOSTROPHE = 0x2bc,
+  CAPITAL_SIGMA = 0x3a3,
+  FINAL_SIGMA = 0x3c2,
+  CURLY_APOSTROPHE = 0x2019,
+  BYTE_ORDER_MARK = 0xfeff,
+  REPLACEMENT = 0xfffd,
+};
+
+// Takes the first code point off `text`; -1 stands for one invalid byte.
+static int32_t take(cn_span *text) {
+  int32_t point = (unsigned char)text->data[0];
+  utf8proc_ssize_t size = 1;
+  if (point >= 0x80)
+    size = utf8proc_iterate((const uint8_t *)text->data, (utf8proc_ssize_t)text->size, &point);
+  size_t step = size > 0 ? (size_t)size : 1;
+  *text = (cn_span){text->data + step, text->size - step};
+  return size > 0 ? point : -1;
+}
+
+size_t cn_utf8_valid(cn_span text) {
+  for (cn_span rest = text; rest.size;) {
+    size_t valid = text.size - rest.size;
+    if (take(&rest) < 0)
+      return valid;
+  }
+  return text.size;
+}
+
+static bool is_ascii(cn_span word) {
+  unsigned char bits = 0;
+  for (size_t i = 0; i < word.size; i++)
+    bits |= (unsigned char)word.data[i];
+  return bits < 0x80;
+}
+
+// Respells `count` code points in place, and returns how many remain.
+static size_t respell(int32_t *points, size_t count, bool lowercase) {
+  size_t kept = 0;
+  for (size_t i = 0; i < count; i++) {
+    int32_t point = points[i];
+    if (point == CURLY_APOSTROPHE || point == MODIFIER_APOSTROPHE)
+      point = '\'';
+    else if (lowercase && point == CAPITAL_SIGMA && i > 0 && i + 1 == count)
+      point = FINAL_SIGMA;
+    else if (lowercase)
+      point = utf8proc_tolower(point);
+    if (point != SOFT_HYPHEN && point != BYTE_ORDER_MARK)
+      points[kept++] = point;
+  }
+  return kept;
+}
+
+static cn_status normalise_unicode(cn_job *job, cn_span word, bool lowercase, cn_buffer *normal) {
+  // A byte decomposes into at most two code points; utf8proc encodes them back in place.
+  size_t room = 2 * word.size + 1;
+  CN_TRY(CN_RESERVE(job, normal->data, normal->capacity, room * sizeof(int32_t)));
+  int32_t *points = (int32_t *)normal->data;
+  utf8proc_option_t compose = UTF8PROC_COMPOSE | UTF8PROC_STABLE;
+  utf8proc_ssize_t count =
+      utf8proc_decompose((const uint8_t *)word.data, (utf8proc_ssize_t)word.size, points,
+                         (utf8proc_ssize_t)room, compose);
+  if (count < 0 || (size_t)count >= room)
+    return cn_buffer_append(job, normal, word.data, word.size);
+  count = utf8proc_normalize_utf32(points, count, compose);
+  count = (utf8proc_ssize_t)respell(points, (size_t)count, lowercase);
+  normal->size = (size_t)utf8proc_reencode(points, count, compose);
+  return CN_OK;
+}
+
+cn_status cn_normalise(cn_job *job, cn_span word, bool lowercase, cn_buffer *normal) {
+  normal->size = 0;
+  if (!is_ascii(word))
+    return normalise_unicode(job, word, lowercase, normal);
+  CN_TRY(cn_buffer_append(job, normal, word.data, word.size));
+  for (size_t i = 0; lowercase && i < word.size; i++)
+    if (word.data[i] >= 'A' && word.data[i] <= 'Z')
+      normal->data[i] = (char)(word.data[i] - 'A' + 'a');
+  return CN_OK;
+}
+
+bool cn_has_capital(cn_span word) {
+  while (word.size) {
+    int32_t point = take(&word);
+    if (point < 0x80 ? point >= 'A' && point <= 'Z' : utf8proc_tolower(point) != point)
+      return true;
+  }
+  return false;
+}
+
+size_t cn_code_points(cn_span text, int32_t *points, size_t capacity) {
+  size_t count = 0;
+  while (text.size && count < capacity) {
+    int32_t point = take(&text);
+    points[count++] = point < 0 ? REPLACEMENT : point;
+  }
+  return count;
+}
+
+size_t cn_display_width(cn_span text) {
+  size_t width = 0;
+  while (text.size) {
+    int32_t point = take(&text);
+    width += point < 0 ? 1 : (size_t)utf8proc_charwidth(point);
+  }
+  return width;
+}

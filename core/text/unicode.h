@@ -1,0 +1,21 @@
+// What makes two spellings the same word.
+#pragma once
+
+#include "base/memory.h"
+
+// How many leading bytes of `text` are valid UTF-8.
+size_t cn_utf8_valid(cn_span text);
+
+// Replaces the content of `normal` with the word's standard spelling: composed (NFC), with straight
+// apostrophes, without soft hyphens, and in lower case if asked. Lower-casing is not case folding:
+// "Straße" becomes "straße". Bytes that are not UTF-8 stay as they are.
+cn_status cn_normalise(cn_job *job, cn_span word, bool lowercase, cn_buffer *normal);
+
+bool cn_has_capital(cn_span word);
+
+// Splits `text` into at most `capacity` code points, an invalid byte counting as U+FFFD, and
+// returns their number.
+size_t cn_code_points(cn_span text, int32_t *points, size_t capacity);
+
+// How many columns `text` takes in a terminal.
+size_t cn_display_width(cn_span text);

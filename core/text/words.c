@@ -1,0 +1,146 @@
+#include "text/words.h"
+
+#include "base/bounds.h"
+
+#include <string.h>
+
+enum { FIRST_SLOTS = 64 };
+
+void cn_words_free(cn_words *words) {
+  if (!words->mapped) {
+    free(words->text.data);
+    free(words->ends);
+    free(words->slots);
+  }
+  *words = (cn_words){0};
+}
+
+// Stored indexes depend on this function: changing it needs a new version of every format.
+static uint32_t hash_of(cn_span word) {
+  return (uint32_t)(XXH3_64bits(word.data, word.size) >> 32);
+}
+
+// The word's id, or CN_NO_WORD with `*slot` at the place where it would go.
+static inline uint32_t probe(const cn_words *words, cn_span word, uint32_t hash, size_t *slot) {
+  size_t mask = words->slot_count - 1;
+  *slot = hash & mask;
+  for (size_t left = words->slot_count; left && words->slots[*slot]; left--) {
+    uint32_t id = (uint32_t)words->slots[*slot] - 1;
+    if (words->slots[*slot] >> 32 == hash && id < words->count) {
+      cn_span held = cn_words_get(words, id);
+      if (held.size == word.size && memcmp(held.data, word.data, word.size) == 0)
+        return id;
+    }
+    *slot = (*slot + 1) & mask;
+  }
+  return CN_NO_WORD;
+}
+
+uint32_t cn_words_find(const cn_words *words, cn_span word) {
+  size_t slot;
+  return probe(words, word, hash_of(word), &slot);
+}
+
+static cn_status grow_index(cn_job *job, cn_words *words) {
+  size_t count = CN_MAX(2 * words->slot_count, FIRST_SLOTS);
+  uint64_t *slots = cn_alloc_large(job, count, sizeof *slots);
+  if (!slots)
+    return CN_FAILED;
+  memset(slots, 0, count * sizeof *slots);
+  for (size_t i = 0; i < words->slot_count; i++) {
+    if (!words->slots[i])
+      continue;
+    size_t slot = (words->slots[i] >> 32) & (count - 1);
+    while (slots[slot])
+      slot = (slot + 1) & (count - 1);
+    slots[slot] = words->slots[i];
+  }
+  free(words->slots);
+  words->slots = slots;
+  words->slot_count = count;
+  return CN_OK;
+}
+
+cn_status cn_words_add(cn_job *job, cn_words *words, cn_span word, uint32_t *id) {
+  if (3 * words->count >= 2 * words->slot_count)
+    CN_TRY(grow_index(job, words));
+  uint32_t hash = hash_of(word);
+  size_t slot;
+  *id = probe(words, word, hash, &slot);
+  if (*id != CN_NO_WORD)
+    return CN_OK;
+  if (words->count == CN_MAX_WORDS)
+    return CN_FAIL(job, "there are more distinct words than the limit of %d", CN_MAX_WORDS);
+  CN_TRY(CN_RESERVE(job, words->ends, words->ends_capacity, words->count + 1));
+  CN_TRY(cn_buffer_append(job, &words->text, word.data, word.size));
+  *id = (uint32_t)words->count++;
+  words->ends[*id] = words->text.size;
+  words->slots[slot] = (uint64_t)hash << 32 | (*id + 1);
+  return CN_OK;
+}
+
+typedef struct {
+  uint64_t count;
+  const char *text;
+  uint32_t size, id;
+} ranked_word;
+
+static int compare_rank(const void *left, const void *right) {
+  const ranked_word *a = left, *b = right;
+  if (a->count != b->count)
+    return a->count > b->count ? -1 : 1;
+  int order = memcmp(a->text, b->text, CN_MIN(a->size, b->size));
+  return order ? order : (a->size > b->size) - (a->size < b->size);
+}
+
+cn_status cn_words_rank(cn_job *job, const cn_words *words, const uint64_t *counts,
+                        uint32_t *order) {
+  ranked_word *ranked = cn_alloc(job, words->count, sizeof *ranked);
+  if (!ranked)
+    return CN_FAILED;
+  for (uint32_t id = 0; id < words->count; id++) {
+    cn_span word = cn_words_get(words, id);
+    ranked[id] = (ranked_word){counts[id], word.data, (uint32_t)word.size, id};
+  }
+  qsort(ranked, words->count, sizeof *ranked, compare_rank);
+  for (size_t i = 0; i < words->count; i++)
+    order[i] = ranked[i].id;
+  free(ranked);
+  return CN_OK;
+}
+
+cn_status cn_words_copy(cn_job *job, const cn_words *from, const uint32_t *ids, size_t count,
+                        cn_words *to) {
+  for (size_t i = 0; i < count; i++) {
+    uint32_t id;
+    CN_TRY(cn_words_add(job, to, cn_words_get(from, ids ? ids[i] : i), &id));
+  }
+  return CN_OK;
+}
+
+cn_status cn_words_save(cn_job *job, const cn_words *words, cn_store_writer *writer) {
+  CN_TRY(cn_store_put(job, writer, "words", words->text.data, words->text.size));
+  CN_TRY(cn_store_put(job, writer, "word ends", words->ends, words->count * sizeof *words->ends));
+  return cn_store_put(job, writer, "word index", words->slots,
+                      words->slot_count * sizeof *words->slots);
+}
+
+cn_status cn_words_map(cn_job *job, const cn_store *store, cn_words *words) {
+  cn_span text = cn_store_section(store, "words"), ends = cn_store_section(store, "word ends"),
+          slots = cn_store_section(store, "word index");
+  *words = (cn_words){.count = ends.size / sizeof *words->ends,
+                      .text = {(char *)text.data, text.size, 0},
+                      .ends = (uint64_t *)ends.data,
+                      .slots = (uint64_t *)slots.data,
+                      .slot_count = slots.size / sizeof *words->slots,
+                      .mapped = true};
+  bool sound = text.data && ends.data && slots.data && words->count <= CN_MAX_WORDS &&
+               words->slot_count >= words->count &&
+               (words->slot_count & (words->slot_count - 1)) == 0;
+  return sound ? CN_OK : cn_store_fail_damaged(job, store);
+}
+
+void cn_words_digest(const cn_words *words, cn_digest *digest) {
+  cn_digest_add(digest, words->text.data, words->text.size);
+  cn_digest_add(digest, words->ends, words->count * sizeof *words->ends);
+}

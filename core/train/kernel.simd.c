@@ -1,0 +1,1 @@
+typedef int cn_kernel_follows;

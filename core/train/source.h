@@ -1,0 +1,55 @@
+// What the trainer learns from: anything that can yield (word, context) pairs.
+#pragma once
+
+#include "base/random.h"
+#include "text/words.h"
+
+// gensim's names, where it has them.
+typedef struct {
+  size_t vector_size, window, negative, epochs;
+  uint64_t min_count, seed;
+  double sample, alpha;
+  size_t parts; // see train/schedule.h
+  size_t group; // at most so many pairs of one word share a set of negatives
+} cn_train_options;
+
+typedef struct {
+  uint32_t word, context;
+} cn_pair;
+
+typedef struct {
+  cn_pair *items;
+  size_t count, capacity;
+} cn_pairs;
+
+// The words that are trained: the commonest of a corpus or of a table of counts, with the same ids.
+typedef struct {
+  const cn_words *words; // in rank order; only the first `size` are trained
+  const uint64_t *counts;
+  size_t size;
+  double tokens; // the sum of their counts
+  double *keep;  // each one's chance to survive subsampling; owned
+} cn_vocabulary;
+
+// Applies min_count and sample. Fails, saying what it saw, if fewer than two words are left.
+cn_status cn_vocabulary_choose(cn_job *job, const cn_words *words, const uint64_t *counts,
+                               const cn_train_options *options, cn_vocabulary *vocabulary);
+void cn_vocabulary_free(cn_vocabulary *vocabulary);
+
+// An epoch is cut into `slices` like parts, each a fair sample of the whole.
+typedef struct {
+  size_t epoch;
+  uint64_t slice, slices;
+  cn_random epoch_stream; // the same for all of an epoch's slices
+} cn_slice;
+
+typedef struct {
+  const cn_vocabulary *vocabulary;
+  double pairs;     // in an epoch, roughly; it must not depend on the machine
+  double work;      // an epoch's size in `unit`s, for progress
+  const char *unit; // "words"
+  const void *state;
+  // Appends a slice's pairs, which depend on nothing but `slice` and `state`. Runs on many threads
+  // at once. The order within a slice should mix the words.
+  cn_status (*fill)(cn_job *job, const void *state, cn_slice slice, cn_pairs *pairs);
+} cn_pair_source;
