@@ -1,0 +1,64 @@
+// connote.core.files: whole files, through the core's reader and writer.
+#include "binding/bind.h"
+#include "io/reader.h"
+#include "io/writer.h"
+
+#include <glob.h>
+
+enum { LARGEST_FILE = 256 << 20 };
+
+// read(path, [encoding]) -> content, decompressed
+static int read_file(lua_State *L) {
+  const char *path = bind_path(L, 1), *encoding = lua_isnoneornil(L, 2) ? NULL : bind_path(L, 2);
+  cn_buffer *content = bind_buffer(L);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_reader_slurp(&job, path, encoding, LARGEST_FILE, content));
+  bind_push_span(L, (cn_span){content->data, content->size});
+  return 1;
+}
+
+// write(path, content)
+static int write_file(lua_State *L) {
+  const char *path = bind_path(L, 1);
+  cn_span content = bind_span(L, 2);
+  cn_job job = bind_begin(0);
+  cn_writer *writer;
+  cn_status status = cn_writer_open(&job, path, &writer);
+  if (status == CN_OK)
+    status = cn_writer_put(&job, writer, content.data, content.size);
+  bind_end(L, &job, cn_writer_close(&job, writer, status));
+  return 0;
+}
+
+// check_writable(path)
+static int check_writable(lua_State *L) {
+  const char *path = bind_path(L, 1);
+  cn_job job = bind_quick();
+  bind_end(L, &job, cn_writer_check(&job, path));
+  return 0;
+}
+
+static void release_matches(void *matches) {
+  globfree(matches);
+}
+
+// glob(pattern) -> the matching paths, in no order
+static int glob_files(lua_State *L) {
+  static const bind_class kind = {"list of files", sizeof(glob_t), release_matches};
+  const char *pattern = bind_path(L, 1);
+  glob_t *matches = bind_new(L, &kind);
+  int code = glob(pattern, GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, NULL, matches);
+  lua_newtable(L);
+  for (size_t i = 0; code == 0 && i < matches->gl_pathc; i++) {
+    lua_pushstring(L, matches->gl_pathv[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static const luaL_Reg functions[] = {{"read", read_file},
+                                     {"write", write_file},
+                                     {"check_writable", check_writable},
+                                     {"glob", glob_files},
+                                     {NULL, NULL}};
+BIND_MODULE(files, functions)

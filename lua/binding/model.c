@@ -1,0 +1,112 @@
+// connote.core.model: looking into a model. Words are known by rank, from 1.
+#include "binding/objects.h"
+#include "text/spelling.h"
+
+static void release(void *model) {
+  cn_model_free(model);
+}
+
+const bind_class bind_model_class = {"model", sizeof(cn_model), release};
+
+void bind_account_model(lua_State *L, const cn_model *model) {
+  if (!model->store.mapping.data)
+    bind_account(L, model->words.count * model->vector_size * sizeof(float));
+}
+
+// shape(model) -> words, vector size, cased, has counts
+static int shape(lua_State *L) {
+  const cn_model *model = bind_model(L, 1);
+  lua_pushinteger(L, (lua_Integer)model->words.count);
+  lua_pushinteger(L, (lua_Integer)model->vector_size);
+  lua_pushboolean(L, model->cased);
+  lua_pushboolean(L, model->counts != NULL);
+  return 4;
+}
+
+// rank(model, word) -> rank or nil
+static int rank(lua_State *L) {
+  cn_job job = bind_quick();
+  uint32_t id;
+  bind_end(L, &job, cn_model_find(&job, bind_model(L, 1), bind_span(L, 2), &id));
+  if (id == CN_NO_WORD)
+    lua_pushnil(L);
+  else
+    lua_pushinteger(L, (lua_Integer)id + 1);
+  return 1;
+}
+
+// word(model, rank) -> word
+static int word(lua_State *L) {
+  const cn_model *model = bind_model(L, 1);
+  bind_push_span(L, cn_words_get(&model->words, bind_word_id(L, 2, model)));
+  return 1;
+}
+
+// Pushes the list of the words in `ids`, or of the first `count` words if that is NULL.
+static int push_words(lua_State *L, const uint32_t *ids, size_t count) {
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    // Checked for each word: a finaliser that runs during a push may close the model.
+    bind_push_span(L, cn_words_get(&bind_model(L, 1)->words, ids ? ids[i] : i));
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+// words(model, count) -> the first words
+static int words(lua_State *L) {
+  size_t count = bind_size(L, 2, 0, SIZE_MAX);
+  return push_words(L, NULL, CN_MIN(count, bind_model(L, 1)->words.count));
+}
+
+// spellings(model, word) -> a few words spelt like it
+static int spellings(lua_State *L) {
+  uint32_t ids[3];
+  size_t count = cn_near_spellings(&bind_model(L, 1)->words, bind_span(L, 2), ids, CN_COUNT(ids));
+  return push_words(L, ids, count);
+}
+
+// count(model, rank) -> count or nil
+static int count(lua_State *L) {
+  const cn_model *model = bind_model(L, 1);
+  size_t id = bind_word_id(L, 2, model);
+  if (model->counts)
+    lua_pushinteger(L, (lua_Integer)model->counts[id]);
+  else
+    lua_pushnil(L);
+  return 1;
+}
+
+// vector(model, rank) -> vector
+static int vector(lua_State *L) {
+  bind_vector *copy = bind_new_vector(L, bind_model(L, 1)->vector_size);
+  const cn_model *model = bind_model(L, 1);
+  const float *row = cn_model_row(model, bind_word_id(L, 2, model));
+  for (size_t d = 0; d < copy->size; d++)
+    copy->values[d] = row[d];
+  return 1;
+}
+
+// project(model, unit vector, count) -> vector of the first words' cosines with it
+static int project(lua_State *L) {
+  size_t first = bind_size(L, 3, 1, SIZE_MAX);
+  bind_vector *cosines = bind_new_vector(L, CN_MIN(first, bind_model(L, 1)->words.count));
+  const cn_model *model = bind_model(L, 1);
+  const bind_vector *direction = bind_check_vector(L, 2, model->vector_size);
+  cn_job job = bind_quick();
+  cn_model_project(&job, model, direction->values, cosines->size, cosines->values);
+  return 1;
+}
+
+static int digest(lua_State *L) {
+  char text[CN_DIGEST_TEXT];
+  cn_model_digest(bind_model(L, 1), text);
+  lua_pushstring(L, text);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {
+    {"shape", shape},     {"rank", rank},     {"word", word},           {"words", words},
+    {"count", count},     {"vector", vector}, {"spellings", spellings}, {"digest", digest},
+    {"project", project}, {NULL, NULL}};
+BIND_MODULE(model, functions)

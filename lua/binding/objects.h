@@ -1,0 +1,31 @@
+// The objects that more than one binding handles.
+#pragma once
+
+#include "binding/bind.h"
+#include "model/model.h"
+
+extern const bind_class bind_model_class;
+
+static inline cn_model *bind_model(lua_State *L, int index) {
+  return bind_check(L, index, &bind_model_class);
+}
+
+// Tells the collector about a model that the core has just filled.
+void bind_account_model(lua_State *L, const cn_model *model);
+
+// The 1-based rank at `index`, as an id of `model`.
+static inline size_t bind_word_id(lua_State *L, int index, const cn_model *model) {
+  return bind_size(L, index, 1, model->words.count) - 1;
+}
+
+// Lua's vector: a word's numbers, a direction, or one number for each word of a model.
+typedef struct {
+  size_t size;
+  double values[];
+} bind_vector;
+
+// Pushes a vector of zeros.
+bind_vector *bind_new_vector(lua_State *L, size_t size);
+
+// The vector at `index`, which must have `size` numbers unless `size` is 0.
+const bind_vector *bind_check_vector(lua_State *L, int index, size_t size);

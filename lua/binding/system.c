@@ -1,0 +1,28 @@
+// connote.core.system: the version, threads and the clock.
+#include "base/bounds.h"
+#include "binding/bind.h"
+
+#include <omp.h>
+
+static int version(lua_State *L) {
+  lua_pushliteral(L, CN_VERSION);
+  return 1;
+}
+
+// threads([count]) -> the default number of threads, after setting it
+static int threads(lua_State *L) {
+  if (!lua_isnoneornil(L, 1))
+    omp_set_num_threads((int)bind_size(L, 1, 1, CN_MAX_THREADS));
+  lua_pushinteger(L, omp_get_max_threads());
+  return 1;
+}
+
+// now() -> seconds on a steady clock
+static int now(lua_State *L) {
+  lua_pushnumber(L, omp_get_wtime());
+  return 1;
+}
+
+static const luaL_Reg functions[] = {
+    {"version", version}, {"threads", threads}, {"now", now}, {NULL, NULL}};
+BIND_MODULE(system, functions)

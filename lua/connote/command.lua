@@ -1,0 +1,104 @@
+-- A script's command line, from declared options.
+local errors = require "connote.errors"
+local options = require "connote.options"
+local system = require "connote.core.system"
+
+local command = {}
+
+---@class connote.CommandSpec
+---@field about string what the script does; its first line is the summary
+---@field options? (connote.Option|connote.Option[])[] a list among them, such as `cn.options.of.train`, is spliced in
+---@field example? string shown at the end of --help
+
+---The options of several lists as one list. Of two with the same name, the first stays.
+---@param lists (connote.Option|connote.Option[])[]
+---@param all? connote.Option[]
+---@param seen? table<string, true>
+---@return connote.Option[]
+function command.flatten(lists, all, seen)
+  all, seen = all or {}, seen or {}
+  for _, item in ipairs(lists) do
+    if type(errors.expect(item, "table", "an option's declaration")[1]) ~= "string" then
+      command.flatten(item, all, seen)
+    elseif not seen[item[1]] then
+      seen[item[1]] = true
+      all[#all + 1] = item
+    end
+  end
+  return all
+end
+
+---@param option connote.Option
+---@return string
+local function help_of(option)
+  local help, default = option.help or "", option.default
+  if option.choices then
+    help = ("%s: %s"):format(help, table.concat(option.choices, " or "))
+  end
+  if default == nil or option.type == "boolean" then
+    return help
+  end
+  return ("%s (default: %s)"):format(
+    help,
+    type(default) == "table" and table.concat(default, " ") or default
+  )
+end
+
+local VALUE_NAMES = { integer = "N", number = "X" }
+
+---@param parser table an argparse parser
+---@param option connote.Option
+local function declare(parser, option)
+  local name, flag = option[1], option[1]:gsub("_", "-")
+  local element
+  if option.type == "boolean" then
+    local negated = option.default == true
+    element = parser:flag((negated and "--no-" or "--") .. flag)
+    element:action(negated and "store_false" or "store_true")
+    return element:target(name):description((negated and "do not " or "") .. help_of(option))
+  elseif option.positional then
+    element = parser:argument(name)
+    element:args(option.many and (option.required and "+" or "*") or option.required and 1 or "?")
+  else
+    element = parser:option("--" .. flag):count(option.required and 1 or "0-1")
+    if option.many then
+      element:args("+"):count(option.required and "1+" or "*"):action "concat"
+    end
+  end
+  local value = option.value or VALUE_NAMES[option.type] or name:upper()
+  element:target(name):argname(value):description(help_of(option))
+  if VALUE_NAMES[option.type] and not option.convert then
+    element:convert(function(text)
+      return tonumber(text) or text
+    end)
+  end
+end
+
+---Reads the script's command line (`arg`) against its declared options, and gives it `--help` and
+---`--threads`. An option `min_count` is the flag `--min-count`.
+---@param spec connote.CommandSpec
+---@return table values by option name, checked and with defaults
+function command.parse(spec)
+  local declared = command.flatten { spec.options or {}, options.threads }
+  local name = arg and arg.command or "connote " .. (arg and arg[0] or "")
+  local parser =
+    require "argparse"(name, spec.about, spec.example and "Example:\n  " .. spec.example)
+  parser:help_max_width(100):usage_max_width(100):help_description_margin(26)
+  for _, option in ipairs(declared) do
+    declare(parser, option)
+  end
+  local parsed, values = parser:pparse(arg or {})
+  if not parsed then
+    error(("%s; see %s --help"):format(values:gsub("\n", " "), name), 0)
+  end
+  for key, value in pairs(values) do
+    if type(value) == "table" and #value == 0 then
+      values[key] = nil
+    end
+  end
+  values = options.check(values, declared)
+  system.threads(values.threads)
+  return values
+end
+
+return command

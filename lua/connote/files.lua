@@ -1,0 +1,124 @@
+-- Files and folders. The library touches the disk only through this module and the core.
+local core = require "connote.core.files"
+local errors = require "connote.errors"
+local lfs = require "lfs"
+local unicode = require "connote.core.unicode"
+
+local files = {}
+
+---@alias connote.Files string|string[] a path, a folder, a glob, "-" for standard input, or a list
+
+---The whole content of a file, decompressed, without a byte-order mark.
+---@type fun(path: string, encoding?: string): string
+files.read = core.read
+
+---Writes a file whole or not at all.
+---@type fun(path: string, content: string)
+files.write = core.write
+
+---Raises now if `path` could not be written later.
+---@type fun(path: string)
+files.check_writable = core.check_writable
+
+---@param path string
+---@return string? kind "file", "directory", "named pipe" and so on; nil when nothing is there
+function files.kind(path)
+  return (lfs.attributes(path, "mode"))
+end
+
+---The last part of a path.
+---@param path string
+---@return string
+function files.name(path)
+  return path:match "([^/]+)/*$" or path
+end
+
+---Makes a folder, and its parents.
+---@param path string
+function files.make_folder(path)
+  if files.kind(path) == "directory" then
+    return
+  end
+  local parent = path:match "^(.*[^/])/+[^/]+/*$"
+  if parent then
+    files.make_folder(parent)
+  end
+  local made, problem = lfs.mkdir(path)
+  if not made and files.kind(path) ~= "directory" then
+    errors.raise("cannot make the folder %s: %s", path, problem)
+  end
+end
+
+---The paths in a folder, in byte order, without hidden ones.
+---@param folder string
+---@return string[]
+function files.list(folder)
+  local opened, entries, state = pcall(lfs.dir, folder)
+  if not opened then
+    errors.raise(entries --[[@as string]])
+  end
+  local found = {}
+  for name in entries, state do
+    if name:sub(1, 1) ~= "." then
+      found[#found + 1] = folder:gsub("/+$", "") .. "/" .. name
+    end
+  end
+  table.sort(found, unicode.before)
+  return found
+end
+
+---@param path string
+---@param found string[]
+---@param seen table<string, true> by device and inode, so that nothing is read twice
+local function add_path(path, found, seen)
+  local about = lfs.attributes(path) or {}
+  local identity = about.ino and about.dev .. ":" .. about.ino or path
+  if seen[identity] then
+    return
+  end
+  seen[identity] = true
+  if about.mode ~= "directory" then
+    found[#found + 1] = path
+    return
+  end
+  for _, entry in ipairs(files.list(path)) do
+    add_path(entry, found, seen)
+  end
+end
+
+---@param pattern string
+---@return string[]
+local function matches(pattern)
+  if pattern == "-" or files.kind(pattern) then
+    return { pattern }
+  end
+  local matched = core.glob(pattern)
+  if #matched == 0 then
+    local form = pattern:find "[*?[{]" and "no file matches %s" or "cannot open %s: no such file"
+    errors.raise(form, pattern)
+  end
+  table.sort(matched, unicode.before)
+  return matched
+end
+
+---The files that `given` names, each once. Folders are searched to any depth.
+---@param given connote.Files
+---@return string[]
+function files.expand(given)
+  local patterns = type(given) == "table" and given or { given }
+  if #patterns == 0 then
+    errors.raise "no files were given"
+  end
+  local found, seen = {}, {}
+  for _, pattern in ipairs(patterns) do
+    for _, path in ipairs(matches(errors.expect(pattern, "string", "a file's path"))) do
+      add_path(path, found, seen)
+    end
+  end
+  if #found == 0 then
+    errors.raise("there are no files in %s", table.concat(patterns, ", "))
+  end
+  return found
+end
+
+return files

@@ -1,0 +1,66 @@
+-- Frames as aligned text.
+local log = require "connote.log"
+local unicode = require "connote.core.unicode"
+
+local display = {}
+
+local PRINTED_ROWS = 60
+
+---A value as a person reads it.
+---@param value any
+---@return string
+function display.cell(value)
+  if value == nil or value ~= value then
+    return ""
+  elseif math.type(value) ~= "float" then
+    return (unicode.valid(tostring(value)):gsub("[%z\1-\31\127]", " "))
+  end
+  local size = math.abs(value)
+  local form = size >= 1000 and "%.0f" or (size > 0 and size < 5e-5) and "%.1e" or "%.4f"
+  return (form:format(value):gsub(",", "."))
+end
+
+---A column's header and cells, padded to one width. Numbers stand to the right.
+---@param frame connote.Frame
+---@param name string
+---@param rows integer
+---@return string[]
+local function column_cells(frame, name, rows)
+  local cells, numeric, width = { display.cell(name) }, false, 0
+  for i = 1, rows do
+    cells[i + 1] = display.cell(frame[i][name])
+    numeric = numeric or type(frame[i][name]) == "number"
+  end
+  for _, text in ipairs(cells) do
+    width = math.max(width, unicode.width(text))
+  end
+  for i, text in ipairs(cells) do
+    local padding = (" "):rep(width - unicode.width(text))
+    cells[i] = numeric and padding .. text or text .. padding
+  end
+  return cells
+end
+
+---@param frame connote.Frame
+---@param most? integer
+---@return string
+function display.render(frame, most)
+  local rows = math.min(#frame, most or PRINTED_ROWS)
+  local lines = {}
+  for j, name in ipairs(frame.columns) do
+    for i, text in ipairs(column_cells(frame, name, rows)) do
+      lines[i] = j == 1 and text or lines[i] .. "  " .. text
+    end
+  end
+  for i, line in ipairs(lines) do
+    lines[i] = line:gsub(" +$", "")
+  end
+  if #frame == 0 then
+    lines[#lines + 1] = "(no rows)"
+  elseif rows < #frame then
+    lines[#lines + 1] = "... and " .. log.count(#frame - rows, "more row")
+  end
+  return table.concat(lines, "\n")
+end
+
+return display

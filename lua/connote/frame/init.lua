@@ -1,0 +1,309 @@
+-- A frame is an array of rows with named fields. Its verbs return new frames.
+local csv = require "connote.frame.csv"
+local display = require "connote.frame.display"
+local errors = require "connote.errors"
+local files = require "connote.files"
+local options = require "connote.options"
+local unicode = require "connote.core.unicode"
+
+---@alias connote.Row table<string, any>
+
+---@class connote.Frame
+---@field columns string[] the names of the columns, in order
+---@field missing? string[] the words that the call which made it had to drop
+---@field [integer] connote.Row
+local Frame = { __name = "connote.frame" }
+Frame.__index = Frame
+Frame.__tostring = display.render
+
+local frame = {}
+
+---Words and labels first, then numbers, each in alphabetical order.
+---@param rows connote.Row[]
+---@return string[]
+local function columns_of(rows)
+  local columns, numeric = {}, {}
+  for _, row in ipairs(rows) do
+    for name, value in pairs(row) do
+      if numeric[name] == nil then
+        columns[#columns + 1] = errors.expect(name, "string", "a column's name")
+        numeric[name] = type(value) == "number"
+      end
+    end
+  end
+  table.sort(columns, function(a, b)
+    if numeric[a] ~= numeric[b] then
+      return numeric[b]
+    end
+    return unicode.before(a, b)
+  end)
+  return columns
+end
+
+---A frame of the given rows.
+---@param rows? connote.Row[]
+---@param columns? string[] their order; by default text comes first, then numbers
+---@return connote.Frame
+function frame.new(rows, columns)
+  rows = errors.expect(rows or {}, "table", "the rows")
+  local self = {}
+  for i, row in ipairs(rows) do
+    self[i] = errors.expect(row, "table", "a row")
+  end
+  self.columns = columns and table.move(columns, 1, #columns, 1, {}) or columns_of(rows)
+  return setmetatable(self, Frame)
+end
+
+---@param value any
+---@return boolean
+function frame.is(value)
+  return getmetatable(value) == Frame
+end
+
+---@param self connote.Frame
+---@param name string
+---@return boolean
+local function has_column(self, name)
+  for _, column in ipairs(self.columns) do
+    if column == name then
+      return true
+    end
+  end
+  return false
+end
+
+---One column's name or several, as a checked list.
+---@param self connote.Frame
+---@param names string|string[]
+---@return string[]
+local function column_list(self, names)
+  local list = type(names) == "table" and names or { names }
+  for i = 1, math.max(#list, 1) do
+    if not has_column(self, list[i]) then
+      errors.unknown("column", list[i], self.columns)
+    end
+  end
+  return list
+end
+
+---Equal for rows that agree in the named columns.
+---@param row connote.Row
+---@param names string[]
+---@return string
+local function key_of(row, names)
+  local parts = {}
+  for i, name in ipairs(names) do
+    local value = row[name]
+    parts[i] = ("%q"):format(math.type(value) == "float" and math.tointeger(value) or value)
+  end
+  return table.concat(parts, ",")
+end
+
+---The given columns, and after them those of `more` that are new.
+---@param columns string[]
+---@param more string[]
+---@return string[]
+local function with_columns(columns, more)
+  local all = { columns = table.move(columns, 1, #columns, 1, {}) }
+  for _, name in ipairs(more) do
+    if not has_column(all, name) then
+      table.insert(all.columns, name)
+    end
+  end
+  return all.columns
+end
+
+---A new row with the fields of both; `over` wins.
+---@param under connote.Row
+---@param over connote.Row
+---@return connote.Row
+local function merged(under, over)
+  local row = {}
+  for _, source in ipairs { under, over } do
+    for name, value in pairs(source) do
+      row[name] = value
+    end
+  end
+  return row
+end
+
+---One column's values as a list.
+---@param name string
+---@return any[]
+function Frame:column(name)
+  column_list(self, { name })
+  local values = {}
+  for i, row in ipairs(self) do
+    values[i] = row[name]
+  end
+  return values
+end
+
+---The same rows with only the named columns, in that order.
+---@param names string[]
+---@return connote.Frame
+function Frame:select(names)
+  return frame.new(self, column_list(self, names))
+end
+
+---The first rows.
+---@param count? integer default 10
+---@return connote.Frame
+function Frame:head(count)
+  count = options.value(count, { "the count", type = "integer", min = 0, default = 10 })
+  return frame.new(table.move(self, 1, math.min(count, #self), 1, {}), self.columns)
+end
+
+---The rows that pass a test, or that hold the given values: `f:filter { category = "sports" }`.
+---@param test connote.Row|fun(row: connote.Row): any
+---@return connote.Frame
+function Frame:filter(test)
+  if type(test) == "table" then
+    local names = column_list(self, columns_of { test })
+    local wanted = key_of(test, names)
+    test = function(row)
+      return key_of(row, names) == wanted
+    end
+  end
+  errors.expect(test, "function", "the filter")
+  local kept = {}
+  for _, row in ipairs(self) do
+    kept[#kept + 1] = test(row) and row or nil
+  end
+  return frame.new(kept, self.columns)
+end
+
+---The rows with one more column, computed from each row.
+---@param name string
+---@param compute fun(row: connote.Row, index: integer): any
+---@return connote.Frame
+function Frame:with(name, compute)
+  errors.expect(name, "string", "the column's name")
+  errors.expect(compute, "function", "the second argument")
+  local rows = {}
+  for i, row in ipairs(self) do
+    rows[i] = merged(row, {})
+    rows[i][name] = compute(row, i)
+  end
+  return frame.new(rows, with_columns(self.columns, { name }))
+end
+
+---Negative when `a` sorts first. Numbers come before text, and empty cells last either way.
+---@param a any
+---@param b any
+---@param descending boolean
+---@return integer
+local function compare(a, b, descending)
+  local a_empty, b_empty = a == nil or a ~= a, b == nil or b ~= b
+  if a == b or a_empty or b_empty then
+    return (a_empty and 1 or 0) - (b_empty and 1 or 0)
+  end
+  local first = type(a) == "number"
+  if type(a) == "number" and type(b) == "number" then
+    first = a < b
+  elseif type(a) ~= "number" and type(b) ~= "number" then
+    first = unicode.before(tostring(a), tostring(b))
+  end
+  return first ~= descending and -1 or 1
+end
+
+---The rows in order of one column or several. Equal rows keep their order.
+---@param by string|string[]
+---@param direction? "ascending"|"descending"
+---@return connote.Frame
+function Frame:sort(by, direction)
+  local names = column_list(self, by)
+  local choices = { "ascending", "descending" }
+  local descending = options.value(direction, { "direction", choices = choices }) == "descending"
+  local order = {}
+  for i = 1, #self do
+    order[i] = i
+  end
+  table.sort(order, function(i, j)
+    for _, name in ipairs(names) do
+      local sign = compare(self[i][name], self[j][name], descending)
+      if sign ~= 0 then
+        return sign < 0
+      end
+    end
+    return i < j
+  end)
+  for place, i in ipairs(order) do
+    order[place] = self[i]
+  end
+  return frame.new(order, self.columns)
+end
+
+---@param self connote.Frame
+---@param names string[]
+---@return connote.Frame[] groups in order of first appearance
+---@return table<string, connote.Frame> by_key
+local function split(self, names)
+  local groups, by_key = {}, {}
+  for _, row in ipairs(self) do
+    local key = key_of(row, names)
+    if not by_key[key] then
+      by_key[key] = frame.new({}, self.columns)
+      groups[#groups + 1] = by_key[key]
+    end
+    table.insert(by_key[key], row)
+  end
+  return groups, by_key
+end
+
+---One row for each group of rows that agree in the columns `by`, with the fields that `summarise`
+---returns for it. By default that is `n`, the group's size.
+---@param by string|string[]
+---@param summarise? fun(group: connote.Frame): connote.Row
+---@return connote.Frame
+function Frame:group(by, summarise)
+  local names = column_list(self, by)
+  local rows = {}
+  for i, group in ipairs((split(self, names))) do
+    local summary = summarise and summarise(group) or not summarise and { n = #group }
+    rows[i] = merged(errors.expect(summary, "table", "a group's summary"), {})
+    for _, name in ipairs(names) do
+      rows[i][name] = group[1][name]
+    end
+  end
+  return frame.new(rows, with_columns(names, columns_of(rows)))
+end
+
+---Each row beside the rows of `other` that agree with it in the columns `by`. A row without a
+---partner stays, with empty cells. Where both frames have a column, this one's values win.
+---@param other connote.Frame
+---@param by string|string[]
+---@return connote.Frame
+function Frame:join(other, by)
+  if not frame.is(other) then
+    errors.raise("a frame is joined with a frame, not %s", errors.show(other))
+  end
+  local names = column_list(other, column_list(self, by))
+  local _, partners = split(other, names)
+  local rows = {}
+  for _, row in ipairs(self) do
+    for _, partner in ipairs(partners[key_of(row, names)] or { {} }) do
+      rows[#rows + 1] = merged(partner, row)
+    end
+  end
+  return frame.new(rows, with_columns(self.columns, other.columns))
+end
+
+---The frame as an aligned table. `print(frame)` shows up to 60 rows.
+---@param most? integer how many rows to show at most (default: all)
+---@return string
+function Frame:show(most)
+  most = options.value(most, { "the number of rows", type = "integer", min = 1, default = #self })
+  return display.render(self, most)
+end
+
+---Writes the frame as CSV, or with tabs if the path ends in `.tsv`.
+---@param path string
+---@return connote.Frame self
+function Frame:save(path)
+  errors.expect(path, "string", "the path")
+  files.write(path, csv.encode(self, path:lower():find "%.tsv$" and "\t" or ","))
+  return self
+end
+
+return frame

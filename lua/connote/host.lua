@@ -1,0 +1,109 @@
+-- The `connote` program: runs a file, a line of code or a shipped command.
+local errors = require "connote.errors"
+local files = require "connote.files"
+local paths = require "connote.paths"
+local system = require "connote.core.system"
+
+local host = {}
+
+local USAGE = [[
+Usage: connote FILE.lua [ARGUMENTS]    run a script
+       connote -e CODE                 run a line of Lua, with the library as `cn`
+       connote COMMAND [OPTIONS]       run a command; COMMAND --help lists its options
+       connote --path                  print the settings with which lua5.4 finds the library
+       connote --version
+
+Commands:
+]]
+
+local FAILED, INTERRUPTED = 1, 130
+
+---The shipped commands and analyses.
+---@return string[] names
+---@return table<string, string> path_of
+local function commands()
+  local names, path_of = {}, {}
+  for _, folder in ipairs { "analyses", "scripts" } do
+    for _, path in ipairs(files.list(paths.library .. "/" .. folder)) do
+      local name = path:match "([^/]+)%.lua$"
+      if name then
+        names[#names + 1], path_of[name] = name, path
+      end
+    end
+  end
+  return names, path_of
+end
+
+---Each command's first line is a comment that sums it up.
+local function print_help()
+  io.write(USAGE)
+  local names, path_of = commands()
+  for _, name in ipairs(names) do
+    print(("  %-16s %s"):format(name, files.read(path_of[name]):match "^%-%- ([^\n]*)" or ""))
+  end
+end
+
+local function print_path()
+  local prefix = paths.library:gsub("/share/lua/5%.4/connote$", ""):gsub("'", [['\'']])
+  print(
+    ("export LUA_PATH='%s/share/lua/5.4/?.lua;%s/share/lua/5.4/?/init.lua;;'"):format(
+      prefix,
+      prefix
+    )
+  )
+  print(("export LUA_CPATH='%s/lib/lua/5.4/?.so;;'"):format(prefix))
+end
+
+---Makes `arg` as stock Lua does, with the script at 0.
+---@param arguments string[]
+---@param script integer where the script stands among them
+---@return table
+local function script_arguments(arguments, script)
+  return table.move(arguments, 0, #arguments, -script, {})
+end
+
+---@param chunk? function
+---@param problem? string
+local function run(chunk, problem)
+  if not chunk then
+    error(problem, 0)
+  end
+  _G.cn = require "connote"
+  chunk(table.unpack(arg))
+end
+
+---@param arguments string[]
+local function dispatch(arguments)
+  local first = arguments[1]
+  _G.arg = script_arguments(arguments, first == "-e" and 2 or 1)
+  if first == nil or first == "--help" or first == "-h" or first == "help" then
+    return print_help()
+  elseif first == "--version" then
+    return print("connote " .. system.version())
+  elseif first == "--path" then
+    return print_path()
+  elseif first == "-e" then
+    return run(load(arguments[2] or errors.raise "-e needs a line of code", "=(command line)"))
+  end
+  local names, path_of = commands()
+  if path_of[first] then
+    arg[0], arg.command = path_of[first], "connote " .. first
+  elseif not first:find "[./]" and not files.kind(first) then
+    errors.unknown("command", first, names)
+  end
+  run(loadfile(arg[0]))
+end
+
+---@param arguments string[] the command line, with the program at 0
+---@return integer status the exit status
+function host.main(arguments)
+  local finished, problem = pcall(dispatch, arguments)
+  if finished then
+    return 0
+  end
+  io.stdout:flush()
+  io.stderr:write(arg.command or "connote", ": ", tostring(problem), "\n")
+  return errors.is_interrupt(problem) and INTERRUPTED or FAILED
+end
+
+return host

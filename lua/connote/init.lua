@@ -1,0 +1,39 @@
+-- connote: measure culture with word vectors. This file lists the public names.
+local system = require "connote.core.system"
+
+---@class connote
+local cn = {}
+
+---@type string
+cn.version = system.version()
+
+---Sets how many threads calls use by default, and returns that number. Results do not depend on it.
+---@param count? integer
+---@return integer
+function cn.threads(count)
+  return system.threads(count)
+end
+
+-- Models
+cn.load = require("connote.model.formats").load
+cn.check_model_path = require("connote.model.formats").check_path
+cn.vector = require("connote.vector").new
+
+-- Corpora and training
+
+-- Counts of n-grams
+
+-- Cultural dimensions
+
+-- Tables and statistics
+cn.frame = require("connote.frame").new
+
+-- Figures and reports
+
+-- Scripts
+cn.command = require("connote.command").parse
+cn.recipe = require("connote.recipe").start
+cn.options = require "connote.options"
+cn.log = require "connote.log"
+
+return cn

@@ -1,0 +1,42 @@
+-- JSON whose bytes depend on the value alone: keys are sorted.
+local errors = require "connote.errors"
+local unicode = require "connote.core.unicode"
+
+local json = {}
+
+---@param value any
+---@param keys table<string, true>
+local function collect_keys(value, keys)
+  for key, item in pairs(type(value) == "table" and value or {}) do
+    if type(key) == "string" then
+      keys[key] = true
+    end
+    collect_keys(item, keys)
+  end
+end
+
+---@param value any
+---@param indent? boolean
+---@return string
+function json.encode(value, indent)
+  local keys, order = {}, {}
+  collect_keys(value, keys)
+  for key in pairs(keys) do
+    order[#order + 1] = key
+  end
+  table.sort(order, unicode.before)
+  return unicode.valid(require("dkjson").encode(value, { keyorder = order, indent = indent }))
+end
+
+---@param text string
+---@param source string what to call the text in an error
+---@return any
+function json.decode(text, source)
+  local value, _, problem = require("dkjson").decode(text, 1, nil, nil)
+  if problem then
+    errors.raise("%s is not valid JSON: %s", source, problem)
+  end
+  return value
+end
+
+return json

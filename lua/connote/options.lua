@@ -1,0 +1,146 @@
+-- Options are declared once, with type, default and help. The declaration checks a Lua call, and
+-- becomes a command's flags.
+local errors = require "connote.errors"
+
+---@class connote.Option
+---@field [1] string the name
+---@field type? "integer"|"number"|"string"|"boolean"|"table"|"function" any value when absent
+---@field default? any
+---@field min? number
+---@field max? number
+---@field choices? string[]
+---@field many? boolean a list of such values; one alone counts as a list of one
+---@field required? boolean
+---@field convert? fun(value: any): any turns another way of writing the value into the usual one
+---@field positional? boolean on a command line, given without a flag
+---@field value? string what --help calls the value, such as "FILE"
+---@field help? string
+
+local options = {}
+
+---The declarations of the library's functions, by name, for commands and recipes to reuse.
+---@type table<string, connote.Option[]>
+options.of = {}
+
+---@type connote.Option
+options.threads = {
+  "threads",
+  type = "integer",
+  min = 1,
+  max = 1024,
+  help = "how many threads to use (default: one a core); results do not depend on it",
+}
+
+---@type connote.Option
+options.seed = { "seed", type = "integer", default = 1, min = 0, help = "seeds the random numbers" }
+
+---@type connote.Option
+options.encoding = {
+  "encoding",
+  type = "string",
+  help = "the files' encoding if it is not UTF-8, such as ISO-8859-1 or UTF-16",
+}
+
+local KINDS = { integer = "a whole number", boolean = "true or false" }
+
+---@param option connote.Option
+---@return string
+local function wanted(option)
+  local kind = KINDS[option.type] or "a " .. option.type
+  if option.min and option.max then
+    return ("%s from %s to %s"):format(kind, option.min, option.max)
+  end
+  return option.min and ("%s of at least %s"):format(kind, option.min) or kind
+end
+
+---@param value any
+---@param option connote.Option
+---@return boolean
+local function fits(value, option)
+  if option.type ~= "integer" and option.type ~= "number" then
+    return option.type == nil or type(value) == option.type
+  end
+  return type(value) == "number"
+    and (option.type == "number" or math.tointeger(value) ~= nil)
+    and math.abs(value + 0.0) < math.huge
+    and value >= (option.min or value)
+    and value <= (option.max or value)
+end
+
+---Checks one value, such as a function's plain argument.
+---@param value any
+---@param option connote.Option
+---@return any value or the default, when it is nil
+function options.value(value, option)
+  if value == nil then
+    if option.required then
+      errors.raise("%s is required", option[1])
+    end
+    return option.default
+  end
+  if option.convert then
+    value = option.convert(value)
+  end
+  if not fits(value, option) then
+    errors.raise("%s must be %s, not %s", option[1], wanted(option), errors.show(value))
+  end
+  for _, choice in ipairs(option.choices or {}) do
+    if value == choice then
+      return value
+    end
+  end
+  if option.choices then
+    errors.unknown(option[1], value, option.choices)
+  end
+  return option.type == "integer" and math.tointeger(value) or value
+end
+
+---@param values any
+---@param option connote.Option
+---@return any[]?
+local function list_of(values, option)
+  if values == nil then
+    return options.value(nil, option)
+  end
+  local list = {}
+  for i, value in ipairs(type(values) == "table" and values or { values }) do
+    list[i] = options.value(value, option)
+  end
+  return list
+end
+
+---Checks a call's options and fills in the defaults. An unknown key raises.
+---@param given? table
+---@param declared connote.Option[]
+---@return table
+function options.check(given, declared)
+  given = given == nil and {} or errors.expect(given, "table", "the options")
+  local checked, names, known = {}, {}, {}
+  for i, option in ipairs(declared) do
+    names[i], known[option[1]] = option[1], true
+  end
+  for key in pairs(given) do
+    if not known[key] then
+      errors.unknown("option", key, names)
+    end
+  end
+  for _, option in ipairs(declared) do
+    local check = option.many and list_of or options.value
+    checked[option[1]] = check(given[option[1]], option)
+  end
+  return checked
+end
+
+---Those of `values` that `declared` names: one function's share of a command's options.
+---@param values table
+---@param declared connote.Option[]
+---@return table
+function options.pick(values, declared)
+  local picked = {}
+  for _, option in ipairs(declared) do
+    picked[option[1]] = values[option[1]]
+  end
+  return picked
+end
+
+return options

@@ -1,0 +1,24 @@
+-- Where the library and its cache are.
+local paths = {}
+
+local source = debug.getinfo(1, "S").source
+
+---The folder of the Lua library, which also holds the commands, analyses and samples.
+---@type string
+paths.library = source:match "^@(.*)/[^/]*$"
+
+---@param name string
+---@return string? value nil when the variable is unset or empty
+function paths.environment(name)
+  local value = os.getenv(name)
+  return value ~= "" and value or nil
+end
+
+---The folder for downloads and other things that can be made again.
+---@return string
+function paths.cache()
+  local home = paths.environment "XDG_CACHE_HOME" or (paths.environment "HOME" or ".") .. "/.cache"
+  return paths.environment "CONNOTE_CACHE" or home .. "/connote"
+end
+
+return paths
