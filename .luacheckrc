@@ -1,0 +1,5 @@
+std = "lua54"
+-- StyLua wraps code; annotations must stay on one line.
+max_line_length = false
+
+files["tests/spec"] = { std = "+busted" }
