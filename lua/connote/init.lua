@@ -24,9 +24,18 @@ cn.vector = require("connote.vector").new
 -- Counts of n-grams
 
 -- Cultural dimensions
+require "connote.model.dimension"
+cn.pairs = require("connote.lists").pairs
+cn.words = require("connote.lists").words
+cn.survey = require("connote.survey").check
+cn.ratings = require "connote.ratings"
 
 -- Tables and statistics
 cn.frame = require("connote.frame").new
+cn.read = require("connote.read").table
+cn.read_pairs = require("connote.read").pairs
+cn.read_words = require("connote.read").words
+cn.stats = require "connote.stats"
 
 -- Figures and reports
 

@@ -1,4 +1,5 @@
 -- Frames as CSV (RFC 4180) in UTF-8.
+local numbers = require "connote.read.numbers"
 local unicode = require "connote.core.unicode"
 
 local csv = {}
@@ -19,18 +20,32 @@ function csv.number(value)
   return (text:gsub(",", "."))
 end
 
+---Whether text would read back as something else without quotes.
+---@param text string
+---@return boolean
+local function needs_quotes(text)
+  return text:find '[",;|\t\r\n]' ~= nil
+    or text:find "^#" ~= nil
+    or text:find "^[Ss][Ee][Pp]=" ~= nil
+    or text == "true"
+    or text == "false"
+    or numbers.is(text)
+    or numbers.is_gap(text)
+    or not text:find "^[!-~].*[!-~]$" and require("connote.read.cells").trim(text) ~= text
+end
+
 ---@param value any
+---@param quote boolean whether to quote text in any case
 ---@return string
-local function cell(value)
+local function cell(value, quote)
   if type(value) == "number" then
     return csv.number(value)
+  elseif value == nil or type(value) == "boolean" then
+    return value == nil and "" or tostring(value)
   end
   -- A spreadsheet would run text that starts like a formula; a leading apostrophe keeps it text.
-  local text = unicode.valid(value == nil and "" or tostring(value)):gsub("^'*[=+@\t\r-]", "'%0")
-  if text:find '[",;\t\r\n]' or text:find "^ " or text:find " $" then
-    return '"' .. text:gsub('"', '""') .. '"'
-  end
-  return text
+  local text = unicode.valid(tostring(value)):gsub("^'*[=+@\t\r-]", "'%0")
+  return (quote or needs_quotes(text)) and '"' .. text:gsub('"', '""') .. '"' or text
 end
 
 ---@param frame connote.Frame
@@ -40,7 +55,10 @@ function csv.encode(frame, separator)
   local lines, cells = {}, {}
   for i = 0, #frame do
     for j, name in ipairs(frame.columns) do
-      cells[j] = cell(i == 0 and name or frame[i][name])
+      local value = i == 0 and name or frame[i][name]
+      -- The reader lower-cases bare names, and takes spaces for separators when there is no other.
+      local capital = i == 0 and unicode.normalise(name, true) ~= name
+      cells[j] = cell(value, capital or #frame.columns == 1 and tostring(value):find " " ~= nil)
     end
     lines[i + 1] = table.concat(cells, separator) .. "\n"
   end

@@ -1,0 +1,211 @@
+-- The last stage of reading a table: its columns get names and types, and become a frame.
+local cells = require "connote.read.cells"
+local errors = require "connote.errors"
+local frame = require "connote.frame"
+local layout = require "connote.read.layout"
+local numbers = require "connote.read.numbers"
+local unicode = require "connote.core.unicode"
+
+---@class connote.Column
+---@field place integer
+---@field name string
+---@field kind "empty"|"text"|"boolean"|"number"|"mixed"
+---@field marks table<string, true> the decimal marks that its numbers are sure to have
+
+---What the caller knows about a table.
+---@class connote.TableHints
+---@field all_words? integer a table of at most so many columns holds words alone
+---@field spaces? "even"|"mostly" when spaces may separate cells
+---@field ratings? boolean numbers are numbers, even in quotes or beside text
+
+local columns = {}
+
+local BOOLEANS = { ["true"] = true, ["false"] = false }
+
+---Whether quotes single out text, as R and `frame:save` use them, or stand around every cell.
+---@param shape connote.Layout
+---@return boolean
+local function quotes_mark_text(shape)
+  for i = 0, #shape.body do
+    for _, cell in ipairs(shape.body[i] or shape.header or {}) do
+      if cell ~= "" and cell:byte() ~= 0 then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---A cell as text, without the apostrophe that keeps a spreadsheet from running it.
+---@param cell string
+---@return string
+local function text_of(cell)
+  local text = cells.text(cell)
+  return text:byte() == 39 and text:match "^'('*[=+@\t\r-].*)$" or text
+end
+
+---@param body connote.Cells[]
+---@param column connote.Column
+---@param quoted_is_text boolean
+---@param mixed? boolean whether a few cells of text may stand among numbers
+local function classify(body, column, quoted_is_text, mixed)
+  local numeric, boolean, gaps, other = 0, 0, 0, 0
+  for _, row in ipairs(body) do
+    local cell = row[column.place] or ""
+    local text = cells.trim(cells.text(cell))
+    local literal = quoted_is_text and cell:byte() == 0 and not text:find "," -- 1,5 needs quotes
+    if not literal and numbers.is(text) then
+      numeric, column.marks[numbers.evidence(text) or ""] = numeric + 1, true
+    elseif not literal and BOOLEANS[text] ~= nil then
+      boolean = boolean + 1
+    elseif text == "" or not literal and numbers.is_gap(text) then
+      gaps = gaps + (text == "" and 0 or 1)
+    elseif mixed then
+      other = other + 1
+    else
+      column.kind = "text"
+      return
+    end
+  end
+  column.kind = numeric > other + boolean and mixed and "mixed"
+    or numeric > 0 and other + boolean == 0 and "number"
+    or boolean > 0 and numeric + other == 0 and "boolean"
+    or numeric + other + gaps > 0 and "text"
+    or "empty"
+end
+
+---The number of columns. A row that is wider than the header raises.
+---@param sheet connote.Sheet
+---@param shape connote.Layout
+---@return integer
+local function width_of(sheet, shape)
+  local header = shape.header
+  if header and #header == shape.width - 1 and #header > 0 and header[1]:byte() == 0 then
+    table.insert(header, 1, "") -- R's write.table leaves out the corner above the row names
+  end
+  local width = header and #header or shape.width
+  for _, row in ipairs(shape.body) do
+    local last = #row > width and select(2, cells.filled(row)) or 0
+    if last > width and (header or #row > #shape.body[1]) then
+      local advice = "put quotes around a cell that holds the separator"
+      cells.fail(
+        sheet,
+        row.at,
+        "the row has %d cells, but the table has %d; %s",
+        last,
+        width,
+        advice
+      )
+    end
+    width = math.max(width, last)
+  end
+  return width
+end
+
+---@param sheet connote.Sheet
+---@param shape connote.Layout
+---@param hints connote.TableHints
+---@return connote.Column[] columns without those that have neither name nor content
+local function describe(sheet, shape, hints)
+  local marked, found, seen = quotes_mark_text(shape), {}, {}
+  for place = 1, width_of(sheet, shape) do
+    local cell = shape.header and shape.header[place] or ""
+    local name = text_of(cell)
+    name = marked and cell:byte() == 0 and name or unicode.normalise(cells.trim(name), true)
+    local column = { place = place, name = name, marks = {} }
+    classify(shape.body, column, marked and not hints.ratings, hints.ratings and #found > 0)
+    if column.kind ~= "empty" or name ~= "" then
+      found[#found + 1] = column
+      if seen[name] and name ~= "" then
+        cells.fail(sheet, shape.header.at, "two columns are called %s", errors.show(name))
+      end
+      seen[name] = true
+    end
+  end
+  for i, column in ipairs(found) do
+    local plain = #found <= (hints.all_words or 0)
+    column.kind = (plain or layout.names_words(column.name)) and "text" or column.kind
+    if column.name == "" then
+      column.name = i == 1 and column.kind == "text" and not seen.word and "word" or "column" .. i
+    end
+  end
+  return found
+end
+
+---The decimal mark of a column's doubtful numbers, such as 1,234: that of its other numbers, or
+---else of the table's.
+---@param column connote.Column
+---@param all connote.Column[]
+---@return string?
+local function decimal_of(column, all)
+  local point, comma = column.marks["."], column.marks[","]
+  for _, other in ipairs((point or comma) and {} or all) do
+    if other.kind ~= "text" then
+      point, comma = point or other.marks["."], comma or other.marks[","]
+    end
+  end
+  return point and not comma and "." or comma and not point and "," or nil
+end
+
+---@param sheet connote.Sheet
+---@param row connote.Cells
+---@param text string
+---@param decimal? string
+---@return number?
+local function number_of(sheet, row, text, decimal)
+  local value = numbers.parse(text, decimal or ".")
+  if value and not decimal and text:find "," and numbers.parse(text, ",") then
+    local advice = 'say which with decimal = "," or "."'
+    cells.fail(sheet, row.at, "the comma in %s could mark decimals or thousands; %s", text, advice)
+  end
+  return value or numbers.parse(text, decimal == "," and "." or ",")
+end
+
+---@param sheet connote.Sheet
+---@param body connote.Cells[]
+---@param column connote.Column
+---@param decimal? string
+---@param rows connote.Row[]
+local function fill(sheet, body, column, decimal, rows)
+  local name, place, kind = column.name, column.place, column.kind
+  for i, row in ipairs(body) do
+    local cell = row[place] or ""
+    if kind == "text" then
+      rows[i][name] = cell ~= "" and text_of(cell) or nil
+    else
+      local text = cells.trim(cells.text(cell))
+      if kind == "boolean" then
+        rows[i][name] = BOOLEANS[text]
+      elseif not numbers.is_gap(text) then
+        rows[i][name] = number_of(sheet, row, text, decimal) or text
+      end
+    end
+  end
+end
+
+---@param sheet connote.Sheet
+---@param shape connote.Layout
+---@param hints connote.TableHints
+---@param decimal? string the decimal mark, if the user said
+---@return connote.Frame
+function columns.frame(sheet, shape, hints, decimal)
+  local all, names = describe(sheet, shape, hints), {}
+  local result = frame.new()
+  for i = 1, #shape.body do
+    result[i] = {}
+  end
+  for i, column in ipairs(all) do
+    names[i] = column.name
+    fill(sheet, shape.body, column, decimal or decimal_of(column, all), result)
+  end
+  result.columns = names
+  if shape.unsure then
+    result.first_line = {}
+    for _, column in ipairs(all) do
+      result.first_line[column.name] = text_of(shape.header[column.place] or "")
+    end
+  end
+  return result
+end
+
+return columns

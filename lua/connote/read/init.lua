@@ -1,0 +1,223 @@
+-- The one reader of tables: pair lists, ratings, dictionaries and word lists.
+local catalogue = require "connote.catalogue"
+local errors = require "connote.errors"
+local files = require "connote.files"
+local frame = require "connote.frame"
+local log = require "connote.log"
+local options = require "connote.options"
+
+---@alias connote.Pairs string|string[][]|connote.PairList|connote.Frame a list of pairs, a frame or a path
+---@alias connote.Words string|string[]|connote.Frame a list of words, a frame or a path
+
+---@class connote.ReadOptions
+---@field encoding? string if the file is not UTF-8, such as "ISO-8859-1" or "UTF-16"
+---@field header? boolean whether the first row names the columns
+---@field separator? string one character; " " stands for any run of spaces
+---@field decimal? "."|","
+
+local read = {}
+
+options.of.read = {
+  options.encoding,
+  { "header", type = "boolean", help = "whether the first row names the columns" },
+  { "separator", type = "string", help = "the character between cells" },
+  { "decimal", type = "string", choices = { ".", "," }, help = "the decimal mark" },
+}
+
+---@param source string
+---@param given? connote.ReadOptions
+---@param hints connote.TableHints
+---@return connote.Frame table
+---@return fun(row: integer, message: string) fail raises an error about a row's line
+local function load(source, given, hints)
+  local cells = require "connote.read.cells"
+  local path = catalogue.locate(errors.expect(source, "string", "the table's path or name"))
+  local settings = options.check(given, options.of.read)
+  if settings.separator and not settings.separator:find '^[^"\r\n%w\128-\255]$' then
+    errors.raise('separator must be one mark, such as ";", not %s', errors.show(settings.separator))
+  end
+  local sheet = cells.read(path, settings, hints.spaces)
+  local shape = require("connote.read.layout").find(sheet, settings.header, hints.all_words)
+  return require("connote.read.columns").frame(sheet, shape, hints, settings.decimal),
+    function(row, message)
+      cells.fail(sheet, shape.body[row].at, "%s", message)
+    end
+end
+
+---Reads a table file as a frame: CSV or text as people and spreadsheets save it, with any usual
+---separator and decimal mark, and with or without a header. Columns' names become lower case.
+---@param source string a path, or a name from the catalogue such as "afinn"
+---@param given? connote.ReadOptions rarely needed, except for `encoding`
+---@return connote.Frame
+function read.table(source, given)
+  return (load(source, given, { spaces = "even" }))
+end
+
+---A path's or a frame's table, and a way to complain about one of its rows.
+---@param source string|connote.Frame
+---@param given? connote.ReadOptions
+---@param hints connote.TableHints
+---@return connote.Frame table
+---@return fun(row: integer, message: string) fail
+local function table_of(source, given, hints)
+  if type(source) == "string" then
+    return load(source, given, hints)
+  end
+  local rows = source
+  if source.first_line and hints.all_words then
+    rows = frame.new(table.move(source, 1, #source, 2, { source.first_line }), source.columns)
+  end
+  return rows,
+    function(row, message)
+      errors.raise("row %d of the frame: %s", row, message)
+    end
+end
+
+---The first `count` columns of words: those that are named as such, or else those of text.
+---@param rows connote.Frame
+---@param count integer
+---@return string[]
+local function word_columns(rows, count)
+  local layout = require "connote.read.layout"
+  local names_it = count == 1 and layout.names_words or layout.names_side
+  local named, textual = {}, {}
+  for _, name in ipairs(rows.columns) do
+    local is_text = false
+    for i = 1, #rows do
+      is_text = type(rows[i][name]) == "string"
+      if is_text then
+        break
+      end
+    end
+    textual[#textual + 1] = is_text and name or nil
+    named[#named + 1] = is_text and names_it(name) and name or nil
+  end
+  local chosen = #named >= count and named or #textual >= count and textual or rows.columns
+  return table.move(chosen, 1, math.min(count, #chosen), 1, {})
+end
+
+---A cell as a word; nil if it is empty.
+---@param value any
+---@return string?
+local function word_of(value)
+  if type(value) == "string" and value:find "^[!-~].*[!-~]$" then
+    return value
+  end
+  local word = value ~= nil and require("connote.read.cells").trim(tostring(value)) or ""
+  return word ~= "" and word or nil
+end
+
+---Raises unless `value` is a table whose entries all stand in its list part or have names.
+---@param value any
+---@param what string
+---@return table
+local function list_of(value, what)
+  if type(value) ~= "table" or #value == 0 and next(value) ~= nil then
+    errors.raise("%s must be a list, a frame or a path, not %s", what, errors.show(value))
+  end
+  return value
+end
+
+---@param list connote.PairList
+---@return connote.PairList
+local function checked_pairs(list)
+  local found = { name = list.name, poles = list.poles }
+  for i = 1, #list do
+    local pair = list[i]
+    if
+      type(pair) ~= "table"
+      or #pair ~= 2
+      or type(pair[1]) ~= "string"
+      or type(pair[2]) ~= "string"
+    then
+      errors.raise('pair %d must be two words, as in { { "rich", "poor" }, ... }', i)
+    end
+    found[i] = { pair[1], pair[2] }
+  end
+  return found
+end
+
+---@param source string|connote.Frame
+---@param given? connote.ReadOptions
+---@return connote.PairList
+local function pairs_in_table(source, given)
+  local rows, fail = table_of(source, given, { all_words = 2, spaces = "mostly" })
+  local columns, found = word_columns(rows, 2), {}
+  for i, row in ipairs(rows) do
+    local first, second = word_of(row[columns[1]]), word_of(row[columns[2]])
+    if not (first and second) then
+      fail(
+        i,
+        ("a pair needs two words, but this has %s"):format(errors.show(first or second or ""))
+      )
+    end
+    found[i] = { first, second }
+  end
+  found.name = type(source) == "string" and files.name(source):match "^[^.]+" or nil
+  return found
+end
+
+---Pairs of words, such as antonyms or a dictionary, as `{ { "rich", "poor" }, ... }`. From a table
+---they are its two columns of words.
+---@param source connote.Pairs
+---@param given? connote.ReadOptions
+---@return connote.PairList
+function read.pairs(source, given)
+  local found = (type(source) == "string" or frame.is(source))
+      and pairs_in_table(source --[[@as string]], given)
+    or checked_pairs(list_of(source, "the pairs"))
+  if #found == 0 then
+    errors.raise("there are no pairs in %s", type(source) == "string" and source or "the list")
+  end
+  return found
+end
+
+---A list of words. From a table it is the column `word`, or else the first column of text; a file
+---of one line gives all its cells.
+---@param source connote.Words
+---@param given? connote.ReadOptions
+---@return string[]
+function read.words(source, given)
+  local words = {}
+  if type(source) ~= "string" and not frame.is(source) then
+    for i = 1, #list_of(source, "the words") do
+      words[i] = errors.expect(source[i], "string", ("word %d"):format(i))
+    end
+    return words
+  end
+  local rows, fail = table_of(source --[[@as string]], given, { all_words = 1 })
+  local one_line = #rows == 1 and type(source) == "string" and rows.columns[2] == "column2"
+  local columns = one_line and rows.columns or word_columns(rows, 1)
+  for i, row in ipairs(rows) do
+    for _, column in ipairs(columns) do
+      words[#words + 1] = word_of(row[column]) or fail(i, "the word is missing")
+    end
+  end
+  return words
+end
+
+---A table of words and numbers, as a frame whose first column is `word`.
+---@param source string|connote.Frame
+---@param given? connote.ReadOptions
+---@return connote.Frame
+function read.ratings(source, given)
+  if type(source) ~= "string" and not frame.is(source) then
+    errors.raise("the ratings must be a frame or a path, not %s", errors.show(source))
+  end
+  local rows, fail = table_of(source, given, { ratings = true, spaces = "mostly" })
+  local column, columns, seen, repeats = word_columns(rows, 1)[1], { "word" }, {}, {}
+  for _, name in ipairs(rows.columns) do
+    columns[#columns + 1] = name ~= column and name ~= "word" and name or nil
+  end
+  local rated = rows:with("word", function(row, i)
+    local word = word_of(row[column]) or fail(i, "the word is missing")
+    repeats[#repeats + 1], seen[word] = seen[word], word
+    return word
+  end)
+  if #repeats > 0 then
+    log.note("the ratings repeat %s; each row counts", log.list(repeats))
+  end
+  return rated:select(columns)
+end
+
+return read

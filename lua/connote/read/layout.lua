@@ -1,0 +1,202 @@
+-- The second stage of reading a table: which rows are its title, its header and its body.
+local cells = require "connote.read.cells"
+local errors = require "connote.errors"
+local log = require "connote.log"
+local numbers = require "connote.read.numbers"
+local unicode = require "connote.core.unicode"
+
+---@class connote.Layout
+---@field header? connote.Cells
+---@field unsure? boolean nothing but its place says that the header is one
+---@field body connote.Cells[]
+---@field width integer
+
+local layout = {}
+
+local LONGEST_TITLE, SAMPLE_ROWS = 10, 200
+
+---@param text string
+---@return table<string, true>
+local function set_of(text)
+  local set = {}
+  for word in text:gmatch "%S+" do
+    set[word] = true
+  end
+  return set
+end
+
+local WORD_NAMES =
+  set_of "word words term terms token tokens lemma item stimulus ord wort mot palabra"
+local SIDE_NAMES = set_of [[
+  a b x y w v first second source target src tgt trg from to pole pair antonym antonyms synonym
+  synonyms opposite translation pos neg column col add subtract]]
+local LANGUAGES = set_of [[
+  en sv de fr es it nl da no fi pt ru pl eng swe english swedish german french spanish italian dutch
+  danish norwegian finnish portuguese russian polish svenska engelska deutsch]]
+local OTHER_NAMES = set_of "category kind type group set label note notes comment id"
+-- These head columns of pairs, but are also pairs themselves.
+local POLE_NAMES = set_of "positive negative left right high low plus minus"
+
+---Whether a column's name, such as "word", "Word 2" or "rich_word", says that it holds words.
+---@param name string
+---@return boolean
+function layout.names_words(name)
+  local stem = name:lower():gsub("[%s_.-]*%d*$", ""):gsub("[%s_.-][ab]$", "")
+  return WORD_NAMES[stem] or stem:find "^%a+[%s_.-]word$" ~= nil
+end
+
+---Whether a column's name says that it holds one side of a pair.
+---@param name string
+---@return boolean
+function layout.names_side(name)
+  local stem =
+    name:lower():gsub("[%s_.-]*%d*$", ""):gsub("[%s_.-]pole$", ""):gsub("^pole[%s_.-]", "")
+  return layout.names_words(name)
+    or SIDE_NAMES[stem]
+    or LANGUAGES[stem]
+    or POLE_NAMES[stem]
+    or false
+end
+
+---Whether a row consists of names that people give to columns.
+---@param row connote.Cells
+---@return boolean
+local function has_known_names(row)
+  local count, known, languages, words = cells.filled(row), 0, 0, 0
+  for _, cell in ipairs(row) do
+    local name = cells.trim(cells.text(cell)):lower()
+    known = known + ((layout.names_side(name) or OTHER_NAMES[name]) and 1 or 0)
+    words = words + (layout.names_words(name) and 1 or 0)
+    languages = languages + (LANGUAGES[name] and 1 or 0)
+  end
+  if count == 1 or count > 2 and words > 0 then
+    return words > 0
+  end
+  -- "en,a" and "de,de" are entries of a dictionary.
+  return known == count and row[1] ~= row[2] and (languages ~= 1 or words > 0)
+end
+
+---Whether the row at `place` heads columns of numbers; nil if the table has no such column.
+---@param rows connote.Cells[]
+---@param place integer
+---@param width integer
+---@return boolean?
+local function heads_numbers(rows, place, width)
+  local heads = nil
+  for column = width, 1, -1 do
+    local numeric, other = 0, 0
+    for i = place + 1, math.min(#rows, place + SAMPLE_ROWS) do
+      local text = cells.trim(cells.text(rows[i][column]))
+      numeric = numeric + (numbers.is(text) and 1 or 0)
+      other = other + ((numbers.is(text) or numbers.is_gap(text)) and 0 or 1)
+    end
+    local cell = rows[place][column] or ""
+    local text = cells.trim(cells.text(cell))
+    if numeric > other or numeric + other == 0 and numbers.is(cell) then
+      local quoted_alone = cell:byte() == 0 and numbers.is(rows[#rows][column] or "")
+      heads = heads or not numbers.is_gap(text) and (quoted_alone or not numbers.is(text))
+    end
+  end
+  return heads
+end
+
+---The place of the last filled cell that most rows share.
+---@param rows connote.Cells[]
+---@return integer
+local function usual_width(rows)
+  local tally, usual = { [0] = 0 }, 0
+  for i = 1, math.min(#rows, SAMPLE_ROWS) do
+    local _, last = cells.filled(rows[i])
+    tally[last] = (tally[last] or 0) + 1
+    usual = tally[last] >= tally[usual] and last or usual
+  end
+  return usual
+end
+
+---@param rows connote.Cells[]
+---@param place integer
+---@param width integer
+---@return boolean
+local function is_header(rows, place, width)
+  return has_known_names(rows[place]) or heads_numbers(rows, place, width) == true
+end
+
+---The place of the table's first row. A title is narrower than the table, or stands apart above a
+---header.
+---@param rows connote.Cells[]
+---@param after_gap table<integer, true> the rows that follow an empty one
+---@param width integer
+---@return integer
+local function first_row(rows, after_gap, width)
+  local narrow, lone, prose = true, true, true
+  for place = 2, math.min(#rows, LONGEST_TITLE + 1) do
+    local count, last = cells.filled(rows[place - 1])
+    local above, full = rows[place - 1], select(2, cells.filled(rows[place])) >= width
+    if has_known_names(above) then
+      break
+    end
+    narrow, lone = narrow and last < width, lone and count == 1 and last < width
+    prose = prose and table.concat(above):find " " ~= nil
+    local apart = narrow or prose and (after_gap[place] or has_known_names(rows[place]))
+    if full and (lone or apart and is_header(rows, place, width)) then
+      return place
+    end
+  end
+  return 1
+end
+
+---@param sheet connote.Sheet
+---@return connote.Cells[] rows that are not empty
+---@return table<integer, true> after_gap
+local function filled_rows(sheet)
+  local rows, after_gap = {}, {}
+  for _, row in ipairs(sheet.rows) do
+    if #(row[1] or "") > 1 or cells.filled(row) > 0 then
+      rows[#rows + 1] = row
+    else
+      after_gap[#rows + 1] = true
+    end
+  end
+  if #rows == 0 then
+    errors.raise("%s is empty", sheet.path)
+  end
+  return rows, after_gap
+end
+
+---@param sheet connote.Sheet
+---@param header? boolean whether the table has a header, if the user said
+---@param all_words? integer a table of at most so many columns holds words alone
+---@return connote.Layout
+function layout.find(sheet, header, all_words)
+  local rows, after_gap = filled_rows(sheet)
+  local width = usual_width(rows)
+  local start = first_row(rows, after_gap, width)
+  if start > 1 then
+    local title = errors.show(cells.trim(table.concat(rows[1], " "):gsub("\0", "")):sub(1, 60))
+    log.note("%s: skipped %s above the table: %s", sheet.path, log.count(start - 1, "line"), title)
+  end
+  local first, unsure = rows[start], false
+  if header == nil then
+    local heads = nil
+    if width > (all_words or 0) then
+      heads = heads_numbers(rows, start, width)
+    end
+    local corner = cells.text(first[1]) == "" and cells.text(rows[#rows][1]) ~= "" and heads ~= nil
+    header = heads or corner or has_known_names(first)
+    unsure = not header and heads == nil
+    if header and all_words and POLE_NAMES[unicode.normalise(cells.text(first[1]), true)] then
+      local advice = "if it is a pair, put another pair first"
+      local names = cells.text(first[1]) .. ", " .. cells.text(first[2])
+      log.note('%s: took "%s" as the header; %s', sheet.path, names, advice)
+    end
+    header = header or unsure and not all_words
+  end
+  return {
+    header = header and first or nil,
+    unsure = header and unsure,
+    body = table.move(rows, header and start + 1 or start, #rows, 1, {}),
+    width = width,
+  }
+end
+
+return layout

@@ -1,0 +1,173 @@
+-- Checks dimensions against people's ratings of words.
+local catalogue = require "connote.catalogue"
+local dimension = require "connote.model.dimension"
+local errors = require "connote.errors"
+local frame = require "connote.frame"
+local lists = require "connote.lists"
+local log = require "connote.log"
+local models = require "connote.model"
+local options = require "connote.options"
+local read = require "connote.read"
+local stats = require "connote.stats"
+
+local survey = {}
+
+---@class connote.Survey: connote.Frame
+---@field words connote.Frame `dimension`, `word`, `category` (if known), `rating` and `projection`
+---@field dimensions table<string, connote.Dimension>
+---@field recipe string how the dimensions were made
+
+options.of.survey = {
+  { "ratings", value = "FILE", help = "a table of words and their ratings (default: the survey)" },
+  { "dimensions", help = "the dimensions to check (default: those that the ratings cover)" },
+  { "columns", type = "table", help = "the column of ratings for each dimension, by its name" },
+  options.encoding,
+}
+
+local FEWEST_WORDS = 3 -- two points always correlate perfectly
+local ALSO_CALLED = { affluence = "class", morality = "valence" }
+local FILLERS = { survey = true, mean = true, average = true, rating = true, score = true }
+
+---What a column is about: "class" for "Class", "class_mean" and "survey_class".
+---@param name string
+---@return string
+local function topic_of(name)
+  local parts = {}
+  for part in name:lower():gmatch "[%w\128-\255]+" do
+    parts[#parts + 1] = not FILLERS[part] and part or nil
+  end
+  return table.concat(parts, " ")
+end
+
+---The column that rates a dimension, if there is one.
+---@param rated connote.Frame
+---@param name string
+---@return string?
+local function column_for(rated, name)
+  for _, topic in ipairs { topic_of(name), ALSO_CALLED[name] } do
+    local found = {}
+    for i = 2, #rated.columns do
+      found[#found + 1] = topic_of(rated.columns[i]) == topic and rated.columns[i] or nil
+    end
+    if #found > 1 then
+      errors.raise("%s could each rate %s; choose with the columns option", log.list(found), name)
+    elseif #found == 1 then
+      return found[1]
+    end
+  end
+  return nil
+end
+
+---The only column of ratings, if its name does not say what it rates.
+---@param rated connote.Frame
+---@return string?
+local function nameless_column(rated)
+  local name = #rated.columns == 2 and rated.columns[2] or nil
+  return name and (topic_of(name) == "" or name:find "^column%d+$") and name or nil
+end
+
+---@param rated connote.Frame
+---@param columns table<string, string>
+---@return string[] names of the published dimensions that the ratings cover
+local function covered(rated, columns)
+  local names = {}
+  for _, name in ipairs(lists.pairs.names) do
+    names[#names + 1] = (columns[name] or column_for(rated, name)) and name or nil
+  end
+  if #names == 0 then
+    errors.raise(
+      "no column of the ratings (%s) is named after a dimension (%s); rename one, or pass dimensions",
+      log.list(rated.columns),
+      log.list(lists.pairs.names)
+    )
+  end
+  return names
+end
+
+---Adds a row to `words` for each word that has both a rating and a projection.
+---@param along connote.Dimension
+---@param rated connote.Frame
+---@param column string
+---@param words connote.Frame
+---@return connote.Row summary
+local function compare(along, rated, column, words)
+  local x, y = {}, {}
+  for _, row in ipairs(rated) do
+    local rating = row[column]
+    if rating ~= nil and type(rating) ~= "number" then
+      errors.raise("%s has %s for %s, which is not a number", row.word, errors.show(rating), column)
+    elseif rating and rating == rating and along.model:has(row.word) then
+      x[#x + 1], y[#y + 1] = rating, along:project(row.word)
+      words[#words + 1] = {
+        dimension = along.name,
+        word = row.word,
+        category = row.category,
+        rating = rating,
+        projection = y[#y],
+      }
+    end
+  end
+  local r = #x >= FEWEST_WORDS and stats.pearson(x, y) or nil
+  if not r then
+    local why = #x < FEWEST_WORDS and "only " .. log.count(#x, "rated word")
+      or "values that do not vary"
+    log.note("%s: no correlation in %s, with %s", along.name, along.model.name, why)
+  end
+  return { dimension = along.name, r = r, n = #x }
+end
+
+---The ratings with the survey's categories, where they have none of their own.
+---@param rated connote.Frame
+---@return connote.Frame
+local function with_categories(rated)
+  local category_of = {}
+  for _, row in ipairs(lists.words.survey) do
+    category_of[row.word:lower()] = row.category
+  end
+  return rated:with("category", function(row)
+    return row.category or category_of[row.word:lower()]
+  end)
+end
+
+---How well dimensions agree with people's ratings: a frame of `dimension`, Pearson's `r` between
+---ratings and projections, and the number of words `n`. `.words` has each word's rating and
+---projection. By default the ratings are the survey of Kozlowski, Taddy and Evans (2019), which is
+---downloaded once, and the dimensions are `affluence`, `gender` and `race`.
+---@param model connote.Model
+---@param given? { ratings?: string|connote.Frame, dimensions?: connote.Dimensions, columns?: table<string, string>, encoding?: string }
+---@return connote.Survey
+function survey.check(model, given)
+  models.handle(model)
+  local settings = options.check(given, options.of.survey)
+  local source, problem = settings.ratings, nil
+  if source == nil then
+    source, problem = catalogue.fetch "survey"
+  end
+  if problem then
+    errors.raise("no survey ratings: %s", problem)
+  end
+  local rated = read.ratings(source, { encoding = settings.encoding })
+  local columns = settings.columns or {}
+  local dimensions = dimension.list(model, settings.dimensions or covered(rated, columns))
+  local result = frame.new({}, { "dimension", "r", "n" }) --[[@as connote.Survey]]
+  result.words = frame.new({}, { "dimension", "word", "category", "rating", "projection" })
+  result.missing = select(2, models.known_words(model, rated:column "word"))
+  result.dimensions, result.recipe = {}, dimension.Dimension.recipe
+  local rows = with_categories(rated)
+  for i, along in ipairs(dimensions) do
+    local column = columns[along.name]
+      or column_for(rated, along.name)
+      or #dimensions == 1 and nameless_column(rated)
+      or errors.raise(
+        'no column of the ratings (%s) is named after %s; pass columns = { ["%s"] = NAME }',
+        log.list(rated.columns),
+        along.name,
+        along.name
+      )
+    rated:column(column) -- raises if there is none
+    result[i], result.dimensions[along.name] = compare(along, rows, column, result.words), along
+  end
+  return result
+end
+
+return survey
