@@ -38,6 +38,7 @@ cn.read_words = require("connote.read").words
 cn.stats = require "connote.stats"
 
 -- Figures and reports
+cn.plot = require "connote.plot"
 
 -- Scripts
 cn.command = require("connote.command").parse

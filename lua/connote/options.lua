@@ -46,7 +46,7 @@ local KINDS = { integer = "a whole number", boolean = "true or false" }
 ---@param option connote.Option
 ---@return string
 local function wanted(option)
-  local kind = KINDS[option.type] or "a " .. option.type
+  local kind = KINDS[option.type] or ("a " .. option.type)
   if option.min and option.max then
     return ("%s from %s to %s"):format(kind, option.min, option.max)
   end
@@ -114,7 +114,7 @@ end
 ---@param declared connote.Option[]
 ---@return table
 function options.check(given, declared)
-  given = given == nil and {} or errors.expect(given, "table", "the options")
+  given = given == nil and {} or errors.expect(given, "table", "the options") --[[@as table]]
   local checked, names, known = {}, {}, {}
   for i, option in ipairs(declared) do
     names[i], known[option[1]] = option[1], true

@@ -1,0 +1,133 @@
+-- A figure is a frame, the options that say how to show it, and the kind whose script draws it.
+local command = require "connote.command"
+local errors = require "connote.errors"
+local frames = require "connote.frame"
+local log = require "connote.log"
+local options = require "connote.options"
+
+---@class connote.FigureOption: connote.Option
+---@field column? "any"|"number" the value names a column of the frame, with values of this sort
+
+---@class connote.FigureKind
+---@field name string the name under which its script calls `connote.kind`
+---@field assets (string|string[])[] paths of its .js and .css files, in the order of loading
+---@field options? (connote.FigureOption|connote.FigureOption[])[] beside title, caption, name, menu and height
+---@field label? string what the page calls it (default "Figure")
+---@field all_columns? boolean whether the script gets the columns that no option names
+---@field prepare? fun(frame: connote.Frame, options: table): any checks further; its result is the script's `view.data`
+
+---@class connote.Figure
+---@field kind connote.FigureKind
+---@field frame connote.Frame
+---@field options table
+---@field shown string[] the columns that the script gets
+---@field data any
+local Figure = { __name = "connote.figure" }
+Figure.__index = Figure
+
+local figure = {}
+
+local SHARED = {
+  { "title", type = "string", help = "stands above the figure" },
+  { "caption", type = "string", help = "stands below the figure" },
+  { "name", type = "string", help = "names the figure's files and its anchor in the page" },
+  { "menu", type = "string", many = true, column = "any", help = "a menu picks rows by each" },
+  { "height", type = "integer", min = 100, max = 10000, help = "of each panel, in pixels" },
+}
+
+---A frame, or a list of rows, as a frame that later changes to the list do not reach.
+---@param rows any
+---@param what string
+---@return connote.Frame
+function figure.frame(rows, what)
+  errors.expect(rows, "table", what)
+  return frames.new(rows, rows.columns)
+end
+
+---Raises unless the column is there and, if `sort` is "number", holds only numbers.
+---@param frame connote.Frame
+---@param name string
+---@param sort "any"|"number"
+function figure.check_column(frame, name, sort)
+  if #frame == 0 and #frame.columns == 0 then
+    return
+  end
+  local values = frame:column(name)
+  for i = 1, sort == "number" and #frame or 0 do
+    if values[i] ~= nil and type(values[i]) ~= "number" then
+      local form = 'the column "%s" must hold numbers, but row %d has %s'
+      errors.raise(form, name, i, errors.show(values[i]))
+    end
+  end
+end
+
+---The columns that the options name, each checked.
+---@param frame connote.Frame
+---@param settings table
+---@param declared connote.FigureOption[]
+---@return string[]
+local function named_columns(frame, settings, declared)
+  local named = {}
+  for _, option in ipairs(declared) do
+    local value = option.column and settings[option[1]]
+    for _, name in ipairs(type(value) == "table" and value or { value or nil }) do
+      figure.check_column(frame, name, option.column)
+      named[#named + 1] = name
+    end
+  end
+  return named
+end
+
+---Makes a new kind of figure, and returns the function that makes figures of that kind from a frame
+---and options. The kind's own script draws them; see docs/figures.md.
+---@param kind connote.FigureKind
+---@return fun(frame: connote.Frame, options?: table): connote.Figure
+function figure.kind(kind)
+  options.check(kind, {
+    { "name", type = "string", required = true },
+    { "assets", type = "table", required = true },
+    { "options", type = "table" },
+    { "label", type = "string" },
+    { "all_columns", type = "boolean" },
+    { "prepare", type = "function" },
+  })
+  local declared = command.flatten { kind.options or {}, SHARED }
+  return function(rows, given)
+    local frame = figure.frame(rows, "a figure's data")
+    local settings = options.check(given, declared)
+    if settings.name and not settings.name:find "^[A-Za-z0-9_-]+$" then
+      errors.raise("name may hold letters, digits, - and _, unlike %s", errors.show(settings.name))
+    end
+    local named = named_columns(frame, settings, declared)
+    return setmetatable({
+      kind = kind,
+      frame = frame,
+      options = settings,
+      shown = kind.all_columns and frame.columns or named,
+      data = kind.prepare and kind.prepare(frame, settings),
+    }, Figure)
+  end
+end
+
+---@param value any
+---@return boolean
+function figure.is(value)
+  return getmetatable(value) == Figure
+end
+
+---Writes the figure as a page of its own, with its data as CSV beside it.
+---@param path string ends in .html
+---@return string path
+function Figure:save(path)
+  return require("connote.plot.page").new():add(self):save(path)
+end
+
+---@return string
+function Figure:__tostring()
+  return ('%s of %s; :save "figure.html" writes it'):format(
+    self.kind.name,
+    log.count(#self.frame, "row")
+  )
+end
+
+return figure

@@ -1,0 +1,161 @@
+-- A page as one HTML file, whose bytes depend on its content alone.
+local assets = require "connote.plot.assets"
+local errors = require "connote.errors"
+local files = require "connote.files"
+local frames = require "connote.frame"
+local json = require "connote.json"
+local unicode = require "connote.core.unicode"
+
+local html = {}
+
+-- The policy makes the browser refuse any request, whatever a figure's script tries.
+local DOCUMENT = [[
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data: blob:; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval'">
+<link rel="icon" href="data:,">
+<title>%s</title>
+%s
+</head>
+<body>
+<main>
+%s
+<noscript><p>The figures need JavaScript. Their data is in the CSV files beside this page.</p></noscript>
+</main>
+%s
+</body>
+</html>
+]]
+
+local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
+local NULL = 0 / 0 -- JSON writes it as null
+local SECTIONS_FOR_CONTENTS = 4
+
+---@param text string
+---@return string
+local function escape(text)
+  return (unicode.valid(text):gsub('[&<>"]', ENTITIES))
+end
+
+---@param tag string
+---@param text? string
+---@param attributes? string
+---@return string html nothing without text
+local function element(tag, text, attributes)
+  return text and ("<%s%s>%s</%s>"):format(tag, attributes or "", escape(text), tag) or ""
+end
+
+---The named columns, as web/page.js unpacks them.
+---@param frame connote.Frame
+---@param names string[]
+---@return table
+local function pack(frame, names)
+  local columns, seen = {}, {}
+  for _, name in ipairs(names) do
+    if not seen[name] then
+      local values = {}
+      for i, row in ipairs(frame) do
+        local value, sort = row[name], type(row[name])
+        local plain = sort == "number" or sort == "boolean"
+        values[i] = value == nil and NULL or not plain and tostring(value) or value
+      end
+      columns[#columns + 1], seen[name] = { name = name, values = values }, true
+    end
+  end
+  return { length = #frame, columns = columns }
+end
+
+---@param block connote.Block
+---@return string
+local function figure_html(block)
+  local figure = block.figure --[[@as connote.Figure]]
+  local spec = { kind = figure.kind.name, data = figure.data, options = {}, frames = {} }
+  spec.rows = pack(figure.frame, figure.shown)
+  for name, value in pairs(figure.options) do
+    if frames.is(value) then
+      spec.frames[name] = pack(value, value.columns)
+    else
+      spec.options[name] = value
+    end
+  end
+  return table.concat({
+    ('<figure id="%s">'):format(block.name),
+    ('<div class="title">%s %s</div>'):format(
+      element("b", block.number .. "."),
+      escape(figure.options.title or "")
+    ),
+    '<div class="controls"></div><div class="view"></div>',
+    ('<script type="application/json">%s</script>'):format(
+      (json.encode(spec):gsub("<", "\\u003c"))
+    ),
+    ('<figcaption>%s <span class="notes" role="status"></span> <span class="downloads"></span></figcaption>'):format(
+      escape(figure.options.caption or "")
+    ),
+    "</figure>",
+  }, "\n")
+end
+
+---@param page connote.Page
+---@return string
+local function body_html(page)
+  local parts, links = {}, {}
+  for i, block in ipairs(page.blocks) do
+    if block.tag == "h2" then
+      local anchor = "section." .. #links + 1
+      links[#links + 1] = element("a", block.text, (' href="#%s"'):format(anchor))
+      parts[i] = element("h2", block.text, (' id="%s"'):format(anchor))
+    else
+      parts[i] = block.figure and figure_html(block) or element(block.tag, block.text)
+    end
+  end
+  if #links >= SECTIONS_FOR_CONTENTS then
+    table.insert(parts, 1, "<nav>" .. table.concat(links, "\n") .. "</nav>")
+  end
+  local header = element("h1", page.title) .. element("p", page.subtitle, ' class="subtitle"')
+  return header .. "\n" .. table.concat(parts, "\n")
+end
+
+---Adds each of the files, once, to the styles or the scripts.
+---@param paths (string|string[])[]
+---@param inlined { css: string[], js: string[], seen: table<string, true> }
+local function inline(paths, inlined)
+  for _, path in ipairs(paths) do
+    if type(path) == "table" then
+      inline(path, inlined)
+    elseif not inlined.seen[path] then
+      inlined.seen[path] = true
+      local ending = path:match "%.(css)$" or path:match "%.(js)$"
+      if not ending then
+        errors.raise("a figure's asset is a .js or .css file, unlike %s", path)
+      end
+      local tag = ending == "js" and "script" or "style"
+      -- Within strings, where such text stands, the backslashes change nothing.
+      local code = files.read(path):gsub("</([sS][cCtT])", "<\\/%1"):gsub("<!%-%-", "<\\x21--")
+      table.insert(inlined[ending], ("<%s>\n%s</%s>"):format(tag, code, tag))
+    end
+  end
+end
+
+---@param page connote.Page
+---@return string
+function html.render(page)
+  local inlined, title = { css = {}, js = {}, seen = {} }, page.title
+  inline(assets.page, inlined)
+  for _, block in ipairs(page.blocks) do
+    if block.figure then
+      inline(block.figure.kind.assets, inlined)
+      title = title or block.figure.options.title
+    end
+  end
+  return DOCUMENT:format(
+    escape(title or "connote"),
+    table.concat(inlined.css, "\n"),
+    body_html(page),
+    table.concat(inlined.js, "\n")
+  )
+end
+
+return html

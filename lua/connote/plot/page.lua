@@ -1,0 +1,120 @@
+-- A page is a list of headings, paragraphs and figures.
+local errors = require "connote.errors"
+local figure = require "connote.plot.figure"
+local files = require "connote.files"
+local frames = require "connote.frame"
+local html = require "connote.plot.html"
+local log = require "connote.log"
+local options = require "connote.options"
+
+---@class connote.Block
+---@field tag? "h2"|"h3"|"p"
+---@field text? string
+---@field figure? connote.Figure
+---@field number? string such as "Figure 2"
+---@field name? string such as "figure-2"
+
+---@class connote.Page
+---@field title? string
+---@field subtitle? string
+---@field blocks connote.Block[]
+---@field counts table<string, integer> by label
+---@field names table<string, true> in lower case, as some file systems see them
+local Page = { __name = "connote.page" }
+Page.__index = Page
+
+local page = {}
+
+---@param given? table
+---@return connote.Page
+function page.new(given)
+  local self =
+    options.check(given, { { "title", type = "string" }, { "subtitle", type = "string" } })
+  self.blocks, self.counts, self.names = {}, {}, {}
+  return setmetatable(self, Page)
+end
+
+---Starts a section, or with level 2 a subsection.
+---@param text string
+---@param level? 1|2
+---@return connote.Page self
+function Page:heading(text, level)
+  level = options.value(level, { "the level", type = "integer", min = 1, max = 2, default = 1 })
+  errors.expect(text, "string", "the heading")
+  table.insert(self.blocks, { tag = level == 1 and "h2" or "h3", text = text })
+  return self
+end
+
+---Adds plain text. An empty line starts a new paragraph.
+---@param text string a format, when more arguments follow
+---@param ... any
+---@return connote.Page self
+function Page:text(text, ...)
+  errors.expect(text, "string", "the text")
+  text = select("#", ...) > 0 and text:format(...) or text
+  for paragraph in (text .. "\n\n"):gmatch "(.-)\n[ \t\r]*\n" do
+    if paragraph:find "%S" then
+      table.insert(self.blocks, { tag = "p", text = paragraph })
+    end
+  end
+  return self
+end
+
+---Adds a figure, and numbers it.
+---@param item connote.Figure
+---@return connote.Page self
+function Page:add(item)
+  if not figure.is(item) then
+    errors.raise("a page adds a figure, not %s; see :table and :text", errors.show(item))
+  end
+  local label = item.kind.label or "Figure"
+  local count = (self.counts[label] or 0) + 1
+  local name = item.options.name or ("%s-%d"):format(label:lower():gsub("%W", "-"), count)
+  if self.names[name:lower()] then
+    errors.raise('the page already has a figure named "%s"', name)
+  end
+  self.counts[label], self.names[name:lower()] = count, true
+  table.insert(self.blocks, { figure = item, number = label .. " " .. count, name = name })
+  return self
+end
+
+---Adds a frame as a table.
+---@param frame connote.Frame
+---@param given? table as for `cn.plot.table`
+---@return connote.Page self
+function Page:table(frame, given)
+  return self:add(require("connote.plot.kinds").table(frame, given))
+end
+
+---Writes the page as one HTML file. Beside report.html, each figure's data is report-NAME.csv.
+---@param path string ends in .html
+---@return string path
+function Page:save(path)
+  errors.expect(path, "string", "the path")
+  local stem = path:match "^(.+)%.[hH][tT][mM][lL]?$"
+  if not stem then
+    errors.raise(
+      "cannot save %s: a page's name ends in .html, and its figures download from it",
+      path
+    )
+  end
+  files.write(path, html.render(self))
+  for _, block in ipairs(self.blocks) do
+    if block.figure then
+      block.figure.frame:save(("%s-%s.csv"):format(stem, block.name))
+      for option, value in pairs(block.figure.options) do
+        if frames.is(value) then
+          value:save(("%s-%s.%s.csv"):format(stem, block.name, option))
+        end
+      end
+    end
+  end
+  return path
+end
+
+---@return string
+function Page:__tostring()
+  return ('page of %s; :save "report.html" writes it'):format(log.count(#self.blocks, "part"))
+end
+
+return page

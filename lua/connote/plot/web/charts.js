@@ -1,0 +1,196 @@
+// The flat charts: scatter, line, bar and heatmap.
+"use strict";
+{
+  // Both of Plotly's bundles call themselves Plotly; the flat one has just loaded.
+  const library = (connote.plotly.flat = window.Plotly);
+  const { text, hover, series, marker, symbolKeys, panels, labels, ink, muted } = connote.plotly;
+  const MOST_MARKED = 30;
+  const MOST_WRITTEN = 400;
+  const QUIET = { hoverinfo: "skip", showlegend: false };
+
+  function errorBars({ options }, name, rows, color) {
+    const { [name]: column, [`${name}_low`]: low, [`${name}_high`]: high } = options;
+    if (!low) return undefined;
+    const array = rows.map((row) => (row[high] === null ? null : row[high] - row[column]));
+    const arrayminus = rows.map((row) => (row[low] === null ? null : row[column] - row[low]));
+    return { type: "data", symmetric: false, array, arrayminus, color, thickness: 1, width: 2 };
+  }
+
+  // What every trace of rows has: places, hover text and intervals.
+  const marks = (view, panel, rows, color) => ({
+    x: rows.map(panel.x.at),
+    y: rows.map(panel.y.at),
+    hovertext: rows.map((row) => hover(view, row)),
+    hoverinfo: "text",
+    error_x: errorBars(view, "x", rows, color),
+    error_y: errorBars(view, "y", rows, color),
+  });
+
+  function points(view, panel, rows, color, size) {
+    const { label } = view.options;
+    return {
+      ...marks(view, panel, rows, color),
+      mode: label ? "markers+text" : "markers",
+      marker: marker(view, rows, color, size),
+      customdata: label && rows.map((row) => connote.format(row[label])),
+      textfont: { size: labels.SIZE, color: ink },
+    };
+  }
+
+  function links({ options }, panel) {
+    const linked = panel.rows.filter((row) => row[options.link] !== null);
+    const groups = [...connote.groups(linked, (row) => row[options.link]).values()];
+    const path = (axis) => groups.flatMap((rows) => [...rows.map(axis.at), null]);
+    return {
+      ...QUIET,
+      x: path(panel.x),
+      y: path(panel.y),
+      mode: "lines",
+      line: { color: "#c3c9cf", width: 1 },
+    };
+  }
+
+  // The least-squares line, on the scales of the axes.
+  function fit(view, panel) {
+    const [x, y] = ["x", "y"].map((name) =>
+      panel.rows.map(panel[name].at).map(view.options[`${name}_log`] ? Math.log10 : Number),
+    );
+    const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+    const [xMean, yMean] = [mean(x), mean(y)];
+    const slope =
+      mean(x.map((v, i) => (v - xMean) * (y[i] - yMean))) / mean(x.map((v) => (v - xMean) ** 2));
+    return connote.plotly.slopedLine(view, panel, slope, yMean - slope * xMean, {
+      color: muted,
+      width: 1.5,
+    });
+  }
+
+  function scatter(view) {
+    const shading = connote.plotly.shade(view);
+    const figure = panels(view, (panel, legend) => [
+      ...(view.options.link ? [links(view, panel)] : []),
+      ...(view.options.fit ? [fit(view, panel)] : []),
+      ...series(view, panel.rows, legend).map(({ rows, color, trace }) => ({
+        ...points(view, panel, rows, color, panel.rows.length > 500 ? 4 : 8),
+        ...trace,
+      })),
+    ]);
+    Object.assign(figure.layout, shading);
+    return figure;
+  }
+
+  function band({ options }, panel, all, color) {
+    const rows = all.filter((row) => row[options.y_low] !== null && row[options.y_high] !== null);
+    const back = [...rows].reverse();
+    return {
+      ...QUIET,
+      x: [...rows, ...back].map(panel.x.at),
+      y: [...rows.map((row) => row[options.y_high]), ...back.map((row) => row[options.y_low])],
+      mode: "lines",
+      line: { width: 0 },
+      fill: "toself",
+      fillcolor: color,
+      opacity: 0.16,
+    };
+  }
+
+  function lineTraces(view, panel, rows, color, trace) {
+    const { y_low: banded, symbol, size } = view.options;
+    rows.sort((a, b) => panel.x.at(a) - panel.x.at(b));
+    const line = { ...points(view, panel, rows, color, 7), ...trace, line: { color, width: 2 } };
+    line.mode = `lines+${line.mode}`;
+    if (rows.length > MOST_MARKED && !symbol && !size)
+      line.mode = line.mode.replace("+markers", "");
+    if (!banded || rows.length === 1) return [line];
+    return [
+      { ...trace, ...band(view, panel, rows, color) },
+      { ...line, error_y: undefined },
+    ];
+  }
+
+  const line = (view) =>
+    panels(view, (panel, legend) =>
+      series(view, panel.rows, legend).flatMap(({ rows, color, trace }) =>
+        [...connote.groups(rows, (row) => row[view.options.group]).values()].flatMap((group, i) =>
+          lineTraces(view, panel, group, color, {
+            ...trace,
+            showlegend: trace.showlegend && i === 0,
+          }),
+        ),
+      ),
+    );
+
+  function bar(view) {
+    const { x, y, color: column, label } = view.options;
+    const flat = !connote.isNumeric(view.all, y);
+    // Bars stand side by side only if two colours share a place.
+    const places = connote.groups(view.rows, (row) =>
+      JSON.stringify([row[flat ? y : x], row[view.options.panel]]),
+    );
+    const shared = column && places.size < view.rows.length;
+    const figure = panels(view, (panel, legend) =>
+      series(view, panel.rows, legend).map(({ rows, color, trace }) => ({
+        ...marks(view, panel, rows, ink),
+        ...trace,
+        type: "bar",
+        orientation: flat ? "h" : "v",
+        marker: { color },
+        text: label && rows.map((row) => text(row[label])),
+      })),
+    );
+    Object.assign(figure.layout, { barmode: shared ? "group" : "relative", bargap: 0.25 });
+    return figure;
+  }
+
+  function heatmap(view) {
+    const { value, range, digits = 2 } = view.options;
+    const draw = (panel) => {
+      const [z, hovertext, written] = [null, "", ""].map((empty) =>
+        panel.y.levels.map(() => panel.x.levels.map(() => empty)),
+      );
+      for (const row of panel.rows) {
+        const [i, j] = [panel.y.at(row), panel.x.at(row)];
+        [z[i][j], hovertext[i][j], written[i][j]] = [
+          row[value],
+          hover(view, row),
+          row[value]?.toFixed(digits) ?? "",
+        ];
+      }
+      const texttemplate = panel.rows.length <= MOST_WRITTEN ? "%{text}" : "";
+      return [
+        {
+          type: "heatmap",
+          z,
+          hovertext,
+          text: written,
+          texttemplate,
+          hoverinfo: "text",
+          hoverongaps: false,
+          xgap: 1,
+          ygap: 1,
+          coloraxis: "coloraxis",
+        },
+      ];
+    };
+    const figure = panels(view, draw, ["x", "y"]);
+    figure.layout.coloraxis = connote.plotly.colorAxis(
+      view.all.map((row) => row[value]),
+      value,
+      range,
+    );
+    return figure;
+  }
+
+  for (const [name, chart] of Object.entries({ scatter, line, bar, heatmap })) {
+    const kind = connote.plotly.kind(library, "svg", (view) => {
+      const figure = chart(view);
+      figure.traces.push(...symbolKeys(view, { x: [null], y: [null] }));
+      return figure;
+    });
+    const draw = async (view) => {
+      await kind.draw(view);
+      if (view.plot.data.some((trace) => trace.customdata)) await labels.keep(library, view);
+    };
+    connote.kind(name, { ...kind, draw });
+  }
+}

@@ -1,0 +1,81 @@
+// Tables that sort by any column and can be searched.
+"use strict";
+{
+  const { element } = connote;
+  const LONG = 15;
+  const FIRST_ROWS = 500;
+  const collator = new Intl.Collator("en", { numeric: true });
+
+  function describe(view, name) {
+    const numeric = connote.isNumeric(view.all, name);
+    const whole = view.all.every(
+      (row) => typeof row[name] !== "number" || Number.isInteger(row[name]),
+    );
+    const digits = whole ? 0 : (view.options.digits ?? 3);
+    return {
+      name,
+      className: numeric ? "number" : "",
+      text: (row) => connote.format(row[name], digits),
+    };
+  }
+
+  // Empty cells come last either way.
+  function sorted(rows, { name, sign }) {
+    return [...rows].sort(({ [name]: a }, { [name]: b }) => {
+      if (a === null || b === null) return (a === null) - (b === null);
+      const numbers = typeof a === "number" && typeof b === "number";
+      return sign * (numbers ? a - b : collator.compare(a, b));
+    });
+  }
+
+  function header(view, { name, className }) {
+    const cell = element("th", { className, scope: "col" });
+    const onclick = () => {
+      const sign = view.order?.name === name ? -view.order.sign : 1;
+      view.order = { name, sign };
+      for (const other of cell.parentNode.children) other.removeAttribute("aria-sort");
+      cell.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+      view.draw();
+    };
+    cell.append(element("button", { onclick }, name));
+    return cell;
+  }
+
+  function start(view) {
+    const shown = view.columns.filter((name) => !view.chosen.has(name));
+    view.cells = shown.map((name) => describe(view, name));
+    view.search = element("input", { type: "search", placeholder: "Search", ariaLabel: "Search" });
+    view.search.oninput = () => view.draw();
+    if (view.options.search ?? view.all.length > LONG) view.controls.append(view.search);
+    view.limit = FIRST_ROWS;
+    view.more = element("button");
+    view.more.onclick = () => {
+      view.limit = Infinity;
+      view.draw();
+    };
+    const head = element("tr", {}, ...view.cells.map((cell) => header(view, cell)));
+    view.body = element("tbody");
+    const table = element("table", {}, element("thead", {}, head), view.body);
+    view.element.append(element("div", { className: "scroller" }, table), view.more);
+  }
+
+  function draw(view) {
+    const query = view.search.value.trim().toLowerCase();
+    const matches = (row) =>
+      view.cells.some((cell) => cell.text(row).toLowerCase().includes(query));
+    let rows = query ? view.rows.filter(matches) : view.rows;
+    if (view.order) rows = sorted(rows, view.order);
+    view.body.replaceChildren();
+    for (const row of rows.slice(0, view.limit)) {
+      const cells = view.cells.map(({ className, text }) =>
+        element("td", { className }, text(row)),
+      );
+      view.body.append(element("tr", {}, ...cells));
+    }
+    view.more.hidden = rows.length <= view.limit;
+    view.more.textContent = `Show all ${connote.count(rows.length, "row")}`;
+    view.note("search", query && `${rows.length} of ${connote.count(view.rows.length, "row")}.`);
+  }
+
+  connote.kind("table", { start, draw });
+}
