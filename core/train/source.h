@@ -9,7 +9,7 @@ typedef struct {
   size_t vector_size, window, negative, epochs;
   uint64_t min_count, seed;
   double sample, alpha;
-  size_t parts; // see train/schedule.h
+  size_t parts; // at most; see train/partition.h
   size_t group; // at most so many pairs of one word share a set of negatives
 } cn_train_options;
 

@@ -20,6 +20,8 @@ cn.check_model_path = require("connote.model.formats").check_path
 cn.vector = require("connote.vector").new
 
 -- Corpora and training
+cn.text = require("connote.corpus").text
+cn.train = require("connote.train").train
 
 -- Counts of n-grams
 

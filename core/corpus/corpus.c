@@ -1,0 +1,107 @@
+// A stored corpus, version 1: the sections of text/words.h, "counts", "tokens" and "file ends".
+#include "corpus/corpus.h"
+
+static const cn_store_kind KIND = {"corpus", 1};
+
+enum { BATCH = 1 << 16 };
+
+void cn_corpus_free(cn_corpus *corpus) {
+  cn_store_close(&corpus->store);
+  *corpus = (cn_corpus){0};
+}
+
+void cn_corpus_digest(const cn_corpus *corpus, char text[CN_DIGEST_TEXT]) {
+  cn_digest digest;
+  cn_digest_start(&digest);
+  cn_words_digest(&corpus->words, &digest);
+  cn_digest_add(&digest, corpus->tokens, corpus->length * sizeof *corpus->tokens);
+  cn_digest_finish(&digest, text);
+}
+
+static cn_status map_sections(cn_job *job, cn_corpus *corpus) {
+  CN_TRY(cn_words_map(job, &corpus->store, &corpus->words));
+  cn_span tokens = cn_store_section(&corpus->store, "tokens");
+  cn_span file_ends = cn_store_section(&corpus->store, "file ends");
+  corpus->tokens = (const uint32_t *)tokens.data;
+  corpus->length = tokens.size / sizeof *corpus->tokens;
+  corpus->file_ends = (const uint64_t *)file_ends.data;
+  corpus->files = file_ends.size / sizeof *corpus->file_ends;
+  corpus->counts =
+      cn_store_array(job, &corpus->store, "counts", corpus->words.count, sizeof *corpus->counts);
+  return cn_poll(job);
+}
+
+struct cn_corpus_writer {
+  cn_store_writer *store;
+  uint32_t *ranks; // by provisional id
+  uint64_t length;
+  bool in_line;
+  cn_buffer file_ends;
+  uint32_t batch[BATCH];
+};
+
+static cn_status write_vocabulary(cn_job *job, cn_corpus_writer *writer, const cn_words *words,
+                                  const uint64_t *counts, uint32_t *order, cn_words *ranked) {
+  CN_TRY(cn_poll(job));
+  CN_TRY(cn_words_rank(job, words, counts, order));
+  CN_TRY(cn_store_create(job, NULL, KIND, &writer->store));
+  CN_TRY(cn_store_put(job, writer->store, "counts", NULL, 0));
+  uint32_t used = 0;
+  for (; used < words->count && counts[order[used]]; used++) {
+    writer->ranks[order[used]] = used;
+    CN_TRY(cn_store_put(job, writer->store, "counts", &counts[order[used]], sizeof *counts));
+  }
+  CN_TRY(cn_words_copy(job, words, order, used, ranked));
+  return cn_words_save(job, ranked, writer->store);
+}
+
+cn_status cn_corpus_create(cn_job *job, const cn_words *words, const uint64_t *counts,
+                           cn_corpus_writer **writer) {
+  *writer = cn_alloc(job, 1, sizeof **writer);
+  if (!*writer)
+    return CN_FAILED;
+  (*writer)->ranks = cn_alloc(job, words->count, sizeof(uint32_t));
+  uint32_t *order = cn_alloc(job, words->count, sizeof *order);
+  cn_words ranked = {0};
+  cn_status status = write_vocabulary(job, *writer, words, counts, order, &ranked);
+  cn_words_free(&ranked);
+  free(order);
+  return status;
+}
+
+cn_status cn_corpus_put(cn_job *job, cn_corpus_writer *writer, const uint32_t *tokens,
+                        size_t count) {
+  for (size_t start = 0; start < count; start += BATCH) {
+    size_t kept = 0;
+    bool in_line = writer->in_line;
+    for (size_t i = start; i < CN_MIN(start + BATCH, count); i++) {
+      bool word = tokens[i] != CN_LINE_END;
+      writer->batch[kept] = word ? writer->ranks[tokens[i]] : CN_LINE_END;
+      kept += word || in_line;
+      in_line = word;
+    }
+    writer->in_line = in_line;
+    writer->length += kept;
+    CN_TRY(cn_store_put(job, writer->store, "tokens", writer->batch, kept * sizeof *tokens));
+  }
+  return CN_OK;
+}
+
+cn_status cn_corpus_end_file(cn_job *job, cn_corpus_writer *writer) {
+  CN_TRY(cn_corpus_put(job, writer, &(uint32_t){CN_LINE_END}, 1));
+  return cn_buffer_append(job, &writer->file_ends, &writer->length, sizeof writer->length);
+}
+
+cn_status cn_corpus_finish(cn_job *job, cn_corpus_writer *writer, cn_status status,
+                           cn_corpus *corpus) {
+  if (!writer)
+    return status;
+  if (status == CN_OK)
+    status = cn_store_put(job, writer->store, "file ends", writer->file_ends.data,
+                          writer->file_ends.size);
+  status = cn_store_finish(job, writer->store, status, &corpus->store);
+  free(writer->file_ends.data);
+  free(writer->ranks);
+  free(writer);
+  return status == CN_OK ? map_sections(job, corpus) : status;
+}

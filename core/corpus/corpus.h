@@ -1,0 +1,40 @@
+// A corpus: text that has been tokenised once, to word ids in a mapped store.
+#pragma once
+
+#include "text/words.h"
+
+// Stands after each line that has words. No window reaches across it.
+#define CN_LINE_END CN_NO_WORD
+
+// All zeros is a closed corpus.
+typedef struct {
+  cn_words words; // in rank order
+  const uint64_t *counts;
+  const uint32_t *tokens; // ids and CN_LINE_ENDs
+  size_t length;
+  const uint64_t *file_ends; // where each file ends in `tokens`
+  size_t files;
+  cn_store store;
+} cn_corpus;
+
+void cn_corpus_free(cn_corpus *corpus);
+
+// A checksum of the words and their order.
+void cn_corpus_digest(const cn_corpus *corpus, char text[CN_DIGEST_TEXT]);
+
+// Writes a corpus whose words are known by provisional ids in any order, and ranks them.
+typedef struct cn_corpus_writer cn_corpus_writer;
+
+// `counts` says how often each word will be put; a word that never is, is left out.
+cn_status cn_corpus_create(cn_job *job, const cn_words *words, const uint64_t *counts,
+                           cn_corpus_writer **writer);
+
+// Adds provisional ids and CN_LINE_ENDs. Empty lines leave no trace.
+cn_status cn_corpus_put(cn_job *job, cn_corpus_writer *writer, const uint32_t *tokens,
+                        size_t count);
+
+cn_status cn_corpus_end_file(cn_job *job, cn_corpus_writer *writer);
+
+// Frees the writer (which may be NULL) and, if `status` is CN_OK, opens what it wrote.
+cn_status cn_corpus_finish(cn_job *job, cn_corpus_writer *writer, cn_status status,
+                           cn_corpus *corpus);

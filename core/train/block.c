@@ -1,0 +1,170 @@
+#include "train/block.h"
+
+#include <string.h>
+
+// Rows of the first runs are used so often that they stay in cache.
+enum { HOT_RUNS = 8 };
+
+enum { TILES_BETWEEN_POLLS = 256 };
+
+// Pairs of one word that share a set of negatives.
+typedef struct {
+  uint32_t word, size;
+  uint32_t contexts[CN_MAX_GROUP];
+} group;
+
+struct cn_block_trainer {
+  cn_tile tiles[2];
+  cn_step step;
+  const cn_network *network;
+  const cn_chunk *chunk;
+  float *zeros;    // one row
+  uint32_t *open;  // by run: the group that its word's next pair joins, or 0
+  group *groups;   // from 1; group 0 is always full
+  size_t capacity; // of `groups`
+};
+
+cn_block_trainer *cn_block_trainer_create(cn_job *job, const cn_network *network,
+                                          const cn_chunk *chunk) {
+  cn_block_trainer *self = cn_alloc_large(job, 1, sizeof *self);
+  if (!self)
+    return NULL;
+  size_t stride = network->stride;
+  *self = (cn_block_trainer){.step = {.stride = stride}, .network = network, .chunk = chunk};
+  self->zeros = cn_alloc_large(job, (1 + CN_TILE_INPUTS) * stride, sizeof(float));
+  self->open = cn_alloc(job, chunk->inputs.runs, sizeof *self->open);
+  if (self->zeros) {
+    memset(self->zeros, 0, stride * sizeof(float));
+    self->step.changes = self->zeros + stride;
+  }
+  return self;
+}
+
+void cn_block_trainer_free(cn_block_trainer *self) {
+  if (!self)
+    return;
+  free(self->zeros);
+  free(self->open);
+  free(self->groups);
+  free(self);
+}
+
+// Fills groups[1 .. *end) in order of first appearance.
+static cn_status form_groups(cn_job *job, cn_block_trainer *self, size_t block, size_t *end) {
+  const cn_sorted_slice *slices = self->chunk->slices;
+  size_t pairs = 0;
+  for (size_t s = 0; s < CN_CHUNK_SLICES; s++) {
+    pairs += slices[s].starts[block + 1] - slices[s].starts[block];
+    __builtin_prefetch(slices[s].pairs.items + slices[s].starts[block]);
+  }
+  CN_TRY(CN_RESERVE(job, self->groups, self->capacity, pairs + 2));
+  group *groups = self->groups;
+  uint32_t *open = self->open, next = 1;
+  const uint32_t most = (uint32_t)self->network->group, shift = self->chunk->inputs.shift;
+  groups[0].size = most;
+  for (size_t s = 0; s < CN_CHUNK_SLICES; s++) {
+    const cn_pair *items = slices[s].pairs.items;
+    for (uint32_t i = slices[s].starts[block], stop = slices[s].starts[block + 1]; i < stop; i++) {
+      cn_pair pair = items[i];
+      uint32_t held = open[pair.word >> shift];
+      bool full = groups[held].size == most;
+      uint32_t joined = full ? next : held;
+      groups[next].size = 0;
+      next += full;
+      open[pair.word >> shift] = joined;
+      groups[joined].word = pair.word;
+      groups[joined].contexts[groups[joined].size++] = pair.context;
+    }
+  }
+  for (uint32_t g = 1; g < next; g++)
+    open[groups[g].word >> shift] = 0;
+  *end = next;
+  return CN_OK;
+}
+
+// A word's row, noted for prefetching if it is likely to be out of cache.
+static inline float *row_for(const cn_block_trainer *self, cn_tile *tile, float *matrix,
+                             uint32_t word, size_t *cold) {
+  float *row = matrix + word * self->step.stride;
+  tile->cold[*cold] = row;
+  *cold += word >= HOT_RUNS * self->chunk->inputs.parts;
+  return row;
+}
+
+// Lays out a tile from up to CN_TILE_INPUTS groups.
+static void plan_tile(const cn_block_trainer *self, const group *groups, size_t count,
+                      cn_block_task *task, cn_tile *tile) {
+  const cn_network *network = self->network;
+  uint32_t contexts[CN_TILE_PAIRS];
+  uint8_t owners[CN_TILE_PAIRS];
+  float sizes[CN_TILE_INPUTS] = {0};
+  size_t pairs = 0, cold = 0;
+  for (size_t i = 0; i < CN_TILE_INPUTS; i++) {
+    uint32_t size = i < count ? groups[i].size : 0;
+    tile->group_sizes[i] = (uint8_t)size;
+    tile->inputs[i] =
+        size ? row_for(self, tile, network->inputs, groups[i].word, &cold) : self->zeros;
+    sizes[i] = (float)size;
+    if (size) { // copying whole groups spares a branch that cannot be predicted
+      memcpy(contexts + pairs, groups[i].contexts, sizeof groups[i].contexts);
+      memset(owners + pairs, (int)i, CN_MAX_GROUP);
+    }
+    pairs += size;
+  }
+  for (size_t p = 0; p < pairs; p++) {
+    tile->owners[p] = tile->inputs[owners[p]];
+    tile->contexts[p] = row_for(self, tile, network->outputs, contexts[p], &cold);
+  }
+  for (size_t p = pairs; p % 4; p++)
+    tile->owners[p] = tile->contexts[p] = self->zeros;
+
+  for (size_t k = 0; k < network->negative; k++) {
+    uint32_t word = cn_draw_negative(&network->negatives, &self->chunk->outputs, task->output_part,
+                                     &task->stream);
+    tile->negatives[k] = row_for(self, tile, network->outputs, word, &cold);
+    float shares[CN_TILE_INPUTS];
+    memcpy(shares, sizes, sizeof shares);
+    uint32_t matches = 0;
+    for (size_t p = 0; p < pairs; p++)
+      matches += contexts[p] == word;
+    for (size_t p = 0; matches && p < pairs; p++) // a pair's own context is no negative to it
+      shares[owners[p]] -= (float)(contexts[p] == word);
+    for (size_t i = 0; i < CN_TILE_INPUTS; i++)
+      tile->weights[k][i] = shares[i] * network->negatives.weights[word];
+  }
+  if (network->negative % 2)
+    tile->negatives[network->negative] = self->zeros; // its weights stay 0
+  tile->negative_count = network->negative;
+  tile->pair_count = pairs;
+  tile->cold_count = cold;
+}
+
+static void collect_loss(cn_step *step, double *loss) {
+  for (size_t lane = 0; lane < CN_LANES; lane++) {
+    *loss += step->loss[lane];
+    step->loss[lane] = 0;
+  }
+}
+
+cn_status cn_train_block(cn_job *job, cn_block_trainer *self, cn_block_task task, double *loss) {
+  size_t end;
+  CN_TRY(cn_poll(job));
+  CN_TRY(
+      form_groups(job, self, cn_block_index(self->chunk, task.input_part, task.output_part), &end));
+  self->step.rate = task.rate;
+  size_t tiles = (end - 1 + CN_TILE_INPUTS - 1) / CN_TILE_INPUTS;
+  for (size_t t = 0; t <= tiles; t++) { // tile t is planned while tile t - 1 is trained
+    size_t first = 1 + t * CN_TILE_INPUTS;
+    cn_tile *next = &self->tiles[t % 2];
+    next->cold_count = 0;
+    if (t < tiles)
+      plan_tile(self, self->groups + first, end - first, &task, next);
+    if (t > 0)
+      self->network->kernel(&self->step, &self->tiles[(t - 1) % 2], next);
+    if (t == tiles || (t + 1) % TILES_BETWEEN_POLLS == 0) {
+      collect_loss(&self->step, loss);
+      CN_TRY(cn_poll(job));
+    }
+  }
+  return CN_OK;
+}

@@ -1,0 +1,30 @@
+// Trains one block of a chunk: groups its pairs by word, deals the groups into tiles, and draws
+// each tile's negatives. It touches only the rows of the block's two parts.
+#pragma once
+
+#include "train/chunk.h"
+#include "train/kernel.h"
+
+// What all threads share.
+typedef struct {
+  float *inputs, *outputs; // a row for each word of each run, `stride` floats apart
+  size_t stride, negative, group;
+  cn_negatives negatives;
+  cn_kernel *kernel;
+} cn_network;
+
+// One thread's scratch.
+typedef struct cn_block_trainer cn_block_trainer;
+
+cn_block_trainer *cn_block_trainer_create(cn_job *job, const cn_network *network,
+                                          const cn_chunk *chunk);
+void cn_block_trainer_free(cn_block_trainer *trainer);
+
+typedef struct {
+  uint32_t input_part, output_part;
+  float rate;
+  cn_random stream;
+} cn_block_task;
+
+// Adds the sum of the pairs' losses to `*loss`.
+cn_status cn_train_block(cn_job *job, cn_block_trainer *trainer, cn_block_task task, double *loss);

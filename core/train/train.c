@@ -1,0 +1,224 @@
+// The schedule. A run is a series of chunks. Round r of a chunk trains the blocks (i, i xor r),
+// which share no row. Each part therefore meets its blocks in one fixed order, and any way of
+// running them that keeps this order gives the same bytes.
+#include "train/train.h"
+
+#include "train/block.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LEAST_CHUNKS = 40 };
+static const double CHUNK_PAIRS = 4e6;
+static const double FINAL_RATE = 1e-4;
+
+// What each of the seed's random streams is for.
+enum { START_STREAM, EPOCH_STREAM, CHUNK_STREAM };
+enum { INPUT_TURNS, OUTPUT_TURNS, FIRST_BLOCK };
+
+typedef struct {
+  const cn_pair_source *source;
+  const cn_train_options *options;
+  uint64_t epoch_chunks;
+  cn_network network;
+  cn_chunk chunk;
+  cn_block_trainer **trainers; // by thread
+  cn_pairs *unsorted;          // by thread
+  double *part_losses;         // of the chunk, by input part
+} training;
+
+static cn_random stream_for(const training *run, uint64_t purpose, uint64_t index) {
+  return cn_random_child(cn_random_child((cn_random){run->options->seed}, purpose), index);
+}
+
+// As in gensim: inputs uniform on [-1 / size, 1 / size), outputs zero.
+static cn_status start_weights(cn_job *job, training *run, size_t rows) {
+  cn_network *network = &run->network;
+  size_t size = run->options->vector_size, stride = network->stride;
+#pragma omp parallel for num_threads(job->threads)
+  for (size_t word = 0; word < rows; word++) {
+    if (cn_poll(job) != CN_OK)
+      continue;
+    float *input = memset(network->inputs + word * stride, 0, stride * sizeof(float));
+    memset(network->outputs + word * stride, 0, stride * sizeof(float));
+    cn_random stream = stream_for(run, START_STREAM, word);
+    for (size_t d = 0; d < size; d++)
+      input[d] = (float)(2 * cn_random_unit(&stream) - 1) / (float)size;
+  }
+  return job->status;
+}
+
+static cn_status prepare(cn_job *job, training *run) {
+  const cn_train_options *options = run->options;
+  const cn_vocabulary *vocabulary = run->source->vocabulary;
+  double pairs = run->source->pairs;
+  double chunks = fmax(pairs / CHUNK_PAIRS, (double)LEAST_CHUNKS / (double)options->epochs);
+  run->epoch_chunks = (uint64_t)ceil(chunks);
+  uint32_t parts = cn_choose_parts(vocabulary, pairs / (double)run->epoch_chunks, options->parts);
+  CN_TRY(cn_chunk_create(job, vocabulary->size, parts, &run->chunk));
+
+  cn_network *network = &run->network;
+  *network = (cn_network){.stride = (options->vector_size + CN_LANES - 1) / CN_LANES * CN_LANES,
+                          .negative = options->negative,
+                          .group = options->group,
+                          .kernel = CN_SIMD_PICK(cn_train_tile)};
+  size_t rows = run->chunk.inputs.runs * parts, threads = (size_t)job->threads;
+  CN_TRY(cn_check_memory(job, 2.0 * (double)(rows * network->stride * sizeof(float)), "training",
+                         "raise min_count or lower vector_size"));
+  CN_TRY(cn_negatives_create(job, vocabulary, &run->chunk.outputs, &network->negatives));
+  network->inputs = cn_alloc_large(job, rows, network->stride * sizeof(float));
+  network->outputs = cn_alloc_large(job, rows, network->stride * sizeof(float));
+  run->part_losses = cn_alloc(job, parts, sizeof *run->part_losses);
+  run->unsorted = cn_alloc(job, threads, sizeof *run->unsorted);
+  run->trainers = cn_alloc(job, threads, sizeof(cn_block_trainer *));
+  for (size_t thread = 0; run->trainers && thread < threads; thread++)
+    run->trainers[thread] = cn_block_trainer_create(job, network, &run->chunk);
+  CN_TRY(cn_poll(job));
+  return start_weights(job, run, rows);
+}
+
+static cn_status draw_slice(cn_job *job, training *run, uint64_t chunk, size_t slice) {
+  size_t epoch = chunk / run->epoch_chunks;
+  cn_pairs pairs = run->unsorted[omp_get_thread_num()];
+  pairs.count = 0;
+  cn_slice share = {.epoch = epoch,
+                    .slice = chunk % run->epoch_chunks * CN_CHUNK_SLICES + slice,
+                    .slices = run->epoch_chunks * CN_CHUNK_SLICES,
+                    .epoch_stream = stream_for(run, EPOCH_STREAM, epoch)};
+  cn_status status = run->source->fill(job, run->source->state, share, &pairs);
+  run->unsorted[omp_get_thread_num()] = pairs;
+  return status == CN_OK ? cn_chunk_sort(job, &run->chunk, slice, &pairs) : status;
+}
+
+static cn_status train_block(cn_job *job, training *run, uint64_t chunk, uint32_t input_part,
+                             uint32_t round) {
+  uint32_t parts = run->chunk.inputs.parts, output_part = input_part ^ round;
+  double done =
+      ((double)chunk + (double)round / parts) / (double)(run->epoch_chunks * run->options->epochs);
+  double alpha = run->options->alpha;
+  size_t block = cn_block_index(&run->chunk, input_part, output_part);
+  cn_block_task task = {input_part, output_part,
+                        (float)(alpha + (fmin(FINAL_RATE, alpha) - alpha) * done),
+                        cn_random_child(stream_for(run, CHUNK_STREAM, chunk), FIRST_BLOCK + block)};
+  return cn_train_block(job, run->trainers[omp_get_thread_num()], task,
+                        &run->part_losses[input_part]);
+}
+
+// The blocks of `side` input parts over `side` rounds touch only `side` output parts. Training such
+// a square by quarters keeps its rows in cache, whatever the cache's size.
+static cn_status train_square(cn_job *job, training *run, uint64_t chunk, uint32_t first_part,
+                              uint32_t first_round, uint32_t side) {
+  for (uint32_t step = 0; step < side * side; step++) {
+    uint32_t part = 0, round = 0; // the even and the odd bits of `step`
+    for (uint32_t bit = 0; 1U << bit < side; bit++) {
+      part |= (step >> (2 * bit) & 1) << bit;
+      round |= (step >> (2 * bit + 1) & 1) << bit;
+    }
+    CN_TRY(train_block(job, run, chunk, first_part + part, first_round + round));
+  }
+  return CN_OK;
+}
+
+// The largest square that still leaves each thread several to choose from.
+static uint32_t square_side(uint32_t parts, int threads) {
+  uint32_t side = parts;
+  while (side > 1 && threads > 1 && parts / side < 4 * (uint32_t)threads)
+    side /= 2;
+  return side;
+}
+
+static cn_status train_chunk(cn_job *job, training *run, uint64_t chunk) {
+  cn_random stream = stream_for(run, CHUNK_STREAM, chunk);
+  cn_partition_turn(&run->chunk.inputs, cn_random_child(stream, INPUT_TURNS));
+  cn_partition_turn(&run->chunk.outputs, cn_random_child(stream, OUTPUT_TURNS));
+  uint32_t parts = run->chunk.inputs.parts, side = square_side(parts, job->threads);
+#pragma omp parallel num_threads(job->threads)
+  {
+#pragma omp for schedule(dynamic)
+    for (size_t slice = 0; slice < CN_CHUNK_SLICES; slice++)
+      draw_slice(job, run, chunk, slice);
+    for (uint32_t round = 0; round < parts; round += side) {
+#pragma omp for schedule(dynamic)
+      for (uint32_t part = 0; part < parts; part += side)
+        train_square(job, run, chunk, part, round, side);
+    }
+  }
+  return cn_poll(job);
+}
+
+static void report(cn_job *job, const training *run, uint64_t chunks_done, const char *remark) {
+  double work = run->source->work;
+  cn_report(job, (cn_progress){.stage = "training",
+                               .unit = run->source->unit,
+                               .done = work * (double)chunks_done / (double)run->epoch_chunks,
+                               .total = work * (double)run->options->epochs,
+                               .remark = remark});
+}
+
+static cn_status train_epoch(cn_job *job, training *run, size_t epoch, double *mean_loss) {
+  double loss = 0, pairs = 0;
+  for (uint64_t chunk = epoch * run->epoch_chunks; chunk < (epoch + 1) * run->epoch_chunks;
+       chunk++) {
+    report(job, run, chunk, NULL);
+    CN_TRY(train_chunk(job, run, chunk));
+    for (size_t slice = 0; slice < CN_CHUNK_SLICES; slice++)
+      pairs += (double)run->chunk.slices[slice].pairs.count;
+    for (size_t part = 0; part < run->chunk.inputs.parts; part++) {
+      loss += run->part_losses[part];
+      run->part_losses[part] = 0;
+    }
+    // Untrained vectors lose log 2 on the context and on each negative.
+    if (!(loss <= 10 * pairs * (double)(run->options->negative + 1)))
+      return CN_FAIL(job, "training diverged in epoch %zu; lower alpha", epoch + 1);
+  }
+  if (pairs == 0)
+    return CN_FAIL(job, "no two words stand within a window of each other: a line holds one word, "
+                        "or sample and min_count leave too few");
+  *mean_loss = loss / pairs;
+  char remark[80];
+  snprintf(remark, sizeof remark, "epoch %zu of %zu, loss %.4f", epoch + 1, run->options->epochs,
+           *mean_loss);
+  report(job, run, (epoch + 1) * run->epoch_chunks, remark);
+  return CN_OK;
+}
+
+// Moves the input matrix, without its padding, into the model.
+static cn_status make_model(cn_job *job, training *run, cn_model *model) {
+  const cn_vocabulary *vocabulary = run->source->vocabulary;
+  size_t size = model->vector_size = run->options->vector_size;
+  model->vectors = run->network.inputs;
+  run->network.inputs = NULL;
+  for (size_t word = 1; word < vocabulary->size; word++)
+    memmove(model->vectors + word * size, model->vectors + word * run->network.stride,
+            size * sizeof(float));
+  model->counts = cn_alloc(job, vocabulary->size, sizeof *model->counts);
+  if (!model->counts)
+    return CN_FAILED;
+  memcpy(model->counts, vocabulary->counts, vocabulary->size * sizeof *model->counts);
+  CN_TRY(cn_words_copy(job, vocabulary->words, NULL, vocabulary->size, &model->words));
+  return cn_model_finish(job, model, "training diverged", NULL);
+}
+
+cn_status cn_train(cn_job *job, const cn_pair_source *source, const cn_train_options *options,
+                   cn_model *model, double *losses) {
+  training run = {.source = source, .options = options};
+  cn_status status = prepare(job, &run);
+  for (size_t epoch = 0; epoch < options->epochs && status == CN_OK; epoch++)
+    status = train_epoch(job, &run, epoch, &losses[epoch]);
+  free(run.network.outputs);
+  if (status == CN_OK)
+    status = make_model(job, &run, model);
+  for (int thread = 0; run.trainers && run.unsorted && thread < job->threads; thread++) {
+    cn_block_trainer_free(run.trainers[thread]);
+    free(run.unsorted[thread].items);
+  }
+  cn_chunk_free(&run.chunk);
+  cn_negatives_free(&run.network.negatives);
+  free(run.network.inputs);
+  free(run.trainers);
+  free(run.unsorted);
+  free(run.part_losses);
+  return status;
+}

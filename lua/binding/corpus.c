@@ -1,0 +1,92 @@
+// connote.core.corpus: tokenised text.
+#include "binding/corpus.h"
+
+#include "binding/train.h"
+#include "corpus/tokeniser.h"
+#include "train/text.h"
+
+#include <string.h>
+
+static void release(void *corpus) {
+  cn_corpus_free(corpus);
+}
+
+const bind_class bind_corpus_class = {"corpus", sizeof(cn_corpus), release};
+
+// read(paths, options) -> corpus
+static int read_text(lua_State *L) {
+  const char *rule = bind_text_field(L, 2, "tokens");
+  cn_text_options options = {.rule = rule && strcmp(rule, "whitespace") == 0 ? CN_TOKENS_WHITESPACE
+                                                                             : CN_TOKENS_WORDS,
+                             .lowercase = bind_flag_field(L, 2, "lowercase"),
+                             .encoding = bind_text_field(L, 2, "encoding")};
+  size_t files;
+  const char *const *paths = bind_paths(L, 1, &files);
+  cn_corpus *corpus = bind_new(L, &bind_corpus_class);
+  cn_job job = bind_begin(bind_threads_field(L, 2));
+  bind_end(L, &job, cn_corpus_read(&job, paths, files, &options, corpus));
+  bind_account(L, corpus->store.mapping.size);
+  return 1;
+}
+
+// shape(corpus) -> tokens, distinct words, lines
+static int shape(lua_State *L) {
+  const cn_corpus *corpus = bind_corpus(L, 1);
+  uint64_t tokens = 0;
+  for (size_t id = 0; id < corpus->words.count; id++)
+    tokens += corpus->counts[id];
+  lua_pushinteger(L, (lua_Integer)tokens);
+  lua_pushinteger(L, (lua_Integer)corpus->words.count);
+  lua_pushinteger(L, (lua_Integer)(corpus->length - tokens));
+  return 3;
+}
+
+// entry(corpus, rank) -> word, count
+static int entry(lua_State *L) {
+  const cn_corpus *corpus = bind_corpus(L, 1);
+  size_t id = bind_size(L, 2, 1, corpus->words.count) - 1;
+  uint64_t count = corpus->counts[id];
+  bind_push_span(L, cn_words_get(&corpus->words, id));
+  lua_pushinteger(L, (lua_Integer)count);
+  return 2;
+}
+
+// line(corpus, position) -> the next position and the words of the line that starts here, or
+// nothing
+static int line(lua_State *L) {
+  size_t position = bind_size(L, 2, 0, SIZE_MAX);
+  if (position >= bind_corpus(L, 1)->length)
+    return 0;
+  lua_newtable(L);
+  for (lua_Integer count = 1;; count++) {
+    const cn_corpus *corpus = bind_corpus(L, 1);
+    uint32_t token = position < corpus->length ? corpus->tokens[position++] : CN_LINE_END;
+    if (token >= corpus->words.count)
+      break;
+    bind_push_span(L, cn_words_get(&corpus->words, token));
+    lua_rawseti(L, -2, count);
+  }
+  lua_pushinteger(L, (lua_Integer)position);
+  lua_insert(L, -2);
+  return 2;
+}
+
+static int digest(lua_State *L) {
+  char text[CN_DIGEST_TEXT];
+  cn_corpus_digest(bind_corpus(L, 1), text);
+  lua_pushstring(L, text);
+  return 1;
+}
+
+// train(corpus, options) -> model, losses
+static int train(lua_State *L) {
+  const cn_corpus *corpus = bind_corpus(L, 1);
+  bind_training run = bind_training_begin(L, 2);
+  return bind_training_end(L, &run,
+                           cn_train_text(&run.job, corpus, &run.options, run.model, run.losses));
+}
+
+static const luaL_Reg functions[] = {{"read", read_text}, {"shape", shape},   {"entry", entry},
+                                     {"line", line},      {"digest", digest}, {"train", train},
+                                     {NULL, NULL}};
+BIND_MODULE(corpus, functions)

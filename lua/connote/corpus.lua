@@ -1,0 +1,142 @@
+-- Text, tokenised once.
+local catalogue = require "connote.catalogue"
+local core = require "connote.core.corpus"
+local errors = require "connote.errors"
+local files = require "connote.files"
+local frame = require "connote.frame"
+local log = require "connote.log"
+local options = require "connote.options"
+
+---@class connote.Corpus
+---@field name string
+---@field files string[] the files that were read, in order
+---@field tokens integer how many words it has in all; also `#corpus`
+---@field distinct integer how many different words
+---@field line_count integer how many lines have words
+---@field settings table the options that it was read with
+---@field handle userdata the core's corpus; not for scripts
+local Corpus = { __name = "connote.corpus" }
+Corpus.__index = Corpus
+
+local corpus = { Corpus = Corpus }
+
+options.of.text = {
+  {
+    "tokens",
+    type = "string",
+    choices = { "words", "whitespace" },
+    default = "words",
+    help = "how to cut the text, at anything but letters and digits or only at spaces",
+  },
+  { "lowercase", type = "boolean", default = true, help = "put words in lower case" },
+  options.encoding,
+  options.threads,
+}
+
+---@class connote.TextOptions
+---@field tokens? "words"|"whitespace" `"words"` (the default) cuts at anything but letters, marks and digits, and keeps apostrophes and underscores inside a word; `"whitespace"` suits text that is tokenised already
+---@field lowercase? boolean default true
+---@field encoding? string such as `"ISO-8859-1"` or `"UTF-16"`; default UTF-8
+---@field threads? integer
+
+---Wraps a corpus that the core has made.
+---@param handle userdata
+---@param name string
+---@param paths string[]
+---@param settings table
+---@return connote.Corpus
+function corpus.wrap(handle, name, paths, settings)
+  local self = { handle = handle, name = name, files = paths, settings = settings }
+  self.tokens, self.distinct, self.line_count = core.shape(handle)
+  if self.tokens == 0 then
+    errors.raise("there are no words in %s", log.list(paths, 3))
+  end
+  return setmetatable(self, Corpus)
+end
+
+---The core's corpus inside `value`; raises unless that is a corpus.
+---@param value any
+---@return userdata
+function corpus.handle(value)
+  if getmetatable(value) ~= Corpus then
+    errors.raise("expected a corpus, got %s; methods are called with a colon", errors.show(value))
+  end
+  return value.handle
+end
+
+---Reads and tokenises text, plain or compressed. A window never reaches across a line's end.
+---@param source connote.Files paths, folders or globs, or the bundled `"speeches"`
+---@param settings? connote.TextOptions
+---@return connote.Corpus
+function corpus.text(source, settings)
+  local checked = options.check(settings, options.of.text)
+  local given = {}
+  for i, name in ipairs(type(source) == "table" and source or { source }) do
+    given[i] = catalogue.locate(errors.expect(name, "string", "a file's path"))
+  end
+  local paths = files.expand(given)
+  local handle = core.read(paths, checked)
+  checked.threads = nil
+  local name = #given == 1 and files.name(given[1]) or log.count(#paths, "file")
+  return corpus.wrap(handle, name, paths, checked)
+end
+
+function Corpus:__len()
+  return self.tokens
+end
+
+function Corpus:__tostring()
+  local tokens, words = log.count(self.tokens, "token"), log.count(self.distinct, "distinct word")
+  return ("corpus %s: %s, %s"):format(self.name, tokens, words)
+end
+
+---Frees the corpus's scratch file now.
+function Corpus:close()
+  local handle = corpus.handle(self) --[[@as table]]
+  handle:close()
+end
+Corpus.__close = Corpus.close
+
+---A checksum of the words and their order, without paths, threads or times.
+---@return string
+function Corpus:digest()
+  return core.digest(corpus.handle(self))
+end
+
+---The commonest words, as a frame of `word` and `count`.
+---@param count? integer only so many (default: all)
+---@return connote.Frame
+function Corpus:vocabulary(count)
+  local handle, rows = corpus.handle(self), {}
+  count = options.value(count, { "the count", type = "integer", min = 0, default = self.distinct })
+  for rank = 1, math.min(count, self.distinct) do
+    local word, occurrences = core.entry(handle, rank)
+    rows[rank] = { word = word, count = occurrences }
+  end
+  return frame.new(rows, { "word", "count" })
+end
+
+---Iterates over the lines, each a list of words: `for words in corpus:lines() do ... end`.
+---@return fun(): string[]?
+function Corpus:lines()
+  local handle, position = corpus.handle(self), 0
+  return function()
+    local after, words = core.line(handle, position)
+    position = after or position
+    return words
+  end
+end
+
+---Trains for `cn.train`; not for scripts.
+---@param settings table checked training options
+---@return userdata model
+---@return number[] losses
+---@return table source what the model records about its source
+function Corpus:fit(settings)
+  local handle, losses = core.train(corpus.handle(self), settings)
+  local source = { kind = "text", name = self.name, tokens = self.tokens, settings = self.settings }
+  source.digest = self:digest()
+  return handle, losses, source
+end
+
+return corpus
