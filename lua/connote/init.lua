@@ -24,6 +24,8 @@ cn.text = require("connote.corpus").text
 cn.train = require("connote.train").train
 
 -- Counts of n-grams
+cn.ngrams = require("connote.ngrams").count
+cn.load_counts = require("connote.ngrams").load
 
 -- Cultural dimensions
 require "connote.model.dimension"

@@ -1,0 +1,108 @@
+#include "ngrams/counts.h"
+
+#include <sys/mman.h>
+
+static const cn_store_kind KIND = {"counts", 1};
+
+cn_status cn_add_matches(cn_job *job, uint64_t *sum, uint64_t more) {
+  *sum += more;
+  if (*sum <= CN_MAX_MATCHES)
+    return CN_OK;
+  return CN_FAIL(job, "the counts add up to more than the limit of 10^18");
+}
+
+static cn_status map_sections(cn_job *job, cn_counts *counts) {
+  const cn_store *store = &counts->store;
+  const cn_counts_summary *summary = cn_store_array(job, store, "summary", 1, sizeof *summary);
+  if (!summary)
+    return CN_FAILED;
+  counts->summary = *summary;
+  cn_count_settings settings = summary->settings;
+  if (settings.first_year > settings.last_year || settings.last_year >= CN_YEARS)
+    return cn_store_fail_damaged(job, store);
+  CN_TRY(cn_words_map(job, store, &counts->words));
+  counts->word_counts =
+      cn_store_array(job, store, "word counts", counts->words.count, sizeof(uint64_t));
+  counts->year_tokens =
+      cn_store_array(job, store, "year tokens", cn_period_years(settings), sizeof(uint64_t));
+  counts->shard_count = cn_store_section(store, "shards").size / sizeof(cn_shard);
+  counts->shards = cn_store_array(job, store, "shards", counts->shard_count, sizeof(cn_shard));
+  counts->pairs = cn_store_section(store, "pairs");
+  return counts->pairs.data ? cn_poll(job) : cn_store_fail_damaged(job, store);
+}
+
+cn_status cn_counts_open(cn_job *job, const char *path, cn_counts *counts) {
+  CN_TRY(cn_store_open(job, path, KIND, &counts->store));
+  CN_TRY(cn_store_verify(job, &counts->store));
+  cn_counts_release_pages(counts);
+  return map_sections(job, counts);
+}
+
+void cn_counts_close(cn_counts *counts) {
+  cn_store_close(&counts->store);
+  *counts = (cn_counts){0};
+}
+
+void cn_counts_release_pages(const cn_counts *counts) {
+  madvise((void *)counts->store.mapping.data, counts->store.mapping.size, MADV_DONTNEED);
+}
+
+void cn_counts_digest(const cn_counts *counts, char text[CN_DIGEST_TEXT]) {
+  cn_digest digest;
+  cn_digest_start(&digest);
+  cn_words_digest(&counts->words, &digest);
+  cn_digest_add(&digest, counts->word_counts, counts->words.count * sizeof(uint64_t));
+  cn_digest_add(&digest, counts->pairs.data, counts->pairs.size);
+  cn_digest_finish(&digest, text);
+}
+
+cn_status cn_counts_find_pair(cn_job *job, const cn_counts *counts, cn_span a, cn_span b,
+                              cn_pair_counts *found) {
+  uint32_t one = cn_words_find(&counts->words, a), other = cn_words_find(&counts->words, b);
+  *found = (cn_pair_counts){.first = CN_MIN(one, other), .second = CN_MAX(one, other)};
+  cn_pair_cursor cursor = {0};
+  cn_pair_counts pair;
+  while (found->second != CN_NO_WORD && cursor.first <= found->first &&
+         cn_pair_decode(counts->pairs, counts->words.count, &cursor, &pair)) {
+    CN_TRY(cn_poll(job));
+    if (pair.first == found->first && pair.second == found->second)
+      *found = pair;
+  }
+  return CN_OK;
+}
+
+static cn_status write_pairs(cn_job *job, const cn_counts_content *content, cn_store_writer *writer,
+                             uint64_t *total) {
+  uint8_t bytes[1 << 14];
+  cn_pair_cursor cursor = {0};
+  cn_pair_counts pair;
+  for (*total = 0; content->next_pair(content->state, &pair); ++*total) {
+    cn_pair_encode(bytes, &cursor, &pair);
+    if (cursor.offset > sizeof bytes - CN_PAIR_MOST_BYTES) {
+      CN_TRY(cn_store_put(job, writer, "pairs", bytes, cursor.offset));
+      cursor.offset = 0;
+    }
+  }
+  return cn_store_put(job, writer, "pairs", bytes, cursor.offset);
+}
+
+static cn_status write_sections(cn_job *job, const cn_counts_content *content,
+                                cn_store_writer *writer) {
+  cn_counts_summary summary = content->summary;
+  CN_TRY(cn_words_save(job, content->words, writer));
+  CN_TRY(cn_store_put(job, writer, "word counts", content->word_counts,
+                      content->words->count * sizeof(uint64_t)));
+  CN_TRY(write_pairs(job, content, writer, &summary.pairs));
+  CN_TRY(cn_store_put(job, writer, "year tokens", content->year_tokens,
+                      cn_period_years(summary.settings) * sizeof(uint64_t)));
+  CN_TRY(cn_store_put(job, writer, "shards", content->shards,
+                      content->shard_count * sizeof(cn_shard)));
+  return cn_store_put(job, writer, "summary", &summary, sizeof summary);
+}
+
+cn_status cn_counts_write(cn_job *job, const cn_counts_content *content, cn_counts *counts) {
+  cn_store_writer *writer;
+  CN_TRY(cn_store_create(job, NULL, KIND, &writer));
+  CN_TRY(cn_store_finish(job, writer, write_sections(job, content, writer), &counts->store));
+  return map_sections(job, counts);
+}

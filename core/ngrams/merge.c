@@ -1,0 +1,190 @@
+#include "ngrams/merge.h"
+
+#include <string.h>
+
+enum { MOST_INPUTS = CN_MERGE_LEVELS * CN_MERGE_WAYS, RELEASE_STEP = 1 << 18 };
+
+#define ENDED UINT64_MAX
+
+typedef struct {
+  const cn_counts *counts;
+  uint32_t *ids; // of its words, in the sum
+  size_t word;   // the next to merge
+  cn_pair_cursor cursor;
+  cn_pair_counts pair; // the next to merge
+  uint64_t released;   // the offset at which its pages were last given back
+} input;
+
+typedef struct {
+  input inputs[MOST_INPUTS];
+  uint64_t keys[MOST_INPUTS]; // each input's next pair, by its ids in the sum
+  size_t count;
+  cn_words words;
+  uint64_t *word_counts, *year_tokens;
+  size_t word_capacity;
+} merger;
+
+static int compare_words(cn_span a, cn_span b) {
+  int order = memcmp(a.data, b.data, CN_MIN(a.size, b.size));
+  return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+static cn_span next_word(const input *from) {
+  return cn_words_get(&from->counts->words, from->word);
+}
+
+// The input whose next word comes first, or NULL when all have ended.
+static input *earliest_word(merger *self) {
+  input *best = NULL;
+  for (input *from = self->inputs; from < self->inputs + self->count; from++)
+    if (from->word < from->counts->words.count &&
+        (!best || compare_words(next_word(from), next_word(best)) < 0))
+      best = from;
+  return best;
+}
+
+static cn_status merge_words(cn_job *job, merger *self) {
+  for (input *from; (from = earliest_word(self)); from->word++) {
+    size_t known = self->words.count;
+    uint32_t id;
+    CN_TRY(cn_poll(job));
+    CN_TRY(cn_words_add(job, &self->words, next_word(from), &id));
+    CN_TRY(CN_RESERVE(job, self->word_counts, self->word_capacity, self->words.count));
+    self->word_counts[id] =
+        (id < known ? self->word_counts[id] : 0) + from->counts->word_counts[from->word];
+    from->ids[from->word] = id;
+  }
+  return CN_OK;
+}
+
+static inline void advance(merger *self, size_t index) {
+  input *from = &self->inputs[index];
+  const cn_counts *counts = from->counts;
+  self->keys[index] =
+      cn_pair_decode(counts->pairs, counts->words.count, &from->cursor, &from->pair)
+          ? (uint64_t)from->ids[from->pair.first] << 32 | from->ids[from->pair.second]
+          : ENDED;
+  if (from->cursor.offset - from->released > RELEASE_STEP) {
+    cn_counts_release_pages(counts);
+    from->released = from->cursor.offset;
+  }
+}
+
+// Inputs are few and often share a pair, so a scan beats a heap.
+static bool next_pair(void *state, cn_pair_counts *pair) {
+  merger *self = state;
+  uint64_t key = ENDED;
+  for (size_t i = 0; i < self->count; i++)
+    key = CN_MIN(key, self->keys[i]);
+  if (key == ENDED)
+    return false;
+  *pair = (cn_pair_counts){.first = (uint32_t)(key >> 32), .second = (uint32_t)key};
+  for (size_t i = 0; i < self->count; i++) {
+    if (self->keys[i] != key)
+      continue;
+    for (int d = 0; d < CN_DISTANCES; d++)
+      pair->counts[d] += self->inputs[i].pair.counts[d];
+    advance(self, i);
+  }
+  return true;
+}
+
+static cn_status add_totals(cn_job *job, merger *self, cn_counts_summary *summary) {
+  uint64_t matches = 0;
+  for (size_t i = 0; i < self->count; i++) {
+    const cn_counts *part = self->inputs[i].counts;
+    for (int kind = 0; kind < CN_ROW_KINDS; kind++) {
+      CN_TRY(cn_add_matches(job, &matches, part->summary.seen.matches[kind]));
+      summary->seen.rows[kind] += part->summary.seen.rows[kind];
+      summary->seen.matches[kind] += part->summary.seen.matches[kind];
+    }
+    for (size_t year = 0; year < cn_period_years(summary->settings); year++)
+      self->year_tokens[year] += part->year_tokens[year];
+  }
+  return CN_OK;
+}
+
+static cn_status write_sum(cn_job *job, merger *self, cn_counts_content content, cn_counts *sum) {
+  content.summary.settings = self->inputs[0].counts->summary.settings;
+  self->year_tokens = cn_alloc(job, cn_period_years(content.summary.settings), sizeof(uint64_t));
+  for (size_t i = 0; i < self->count; i++)
+    self->inputs[i].ids = cn_alloc(job, self->inputs[i].counts->words.count, sizeof(uint32_t));
+  CN_TRY(cn_poll(job));
+  CN_TRY(add_totals(job, self, &content.summary));
+  CN_TRY(merge_words(job, self));
+  for (size_t i = 0; i < self->count; i++)
+    advance(self, i);
+  content.words = &self->words;
+  content.word_counts = self->word_counts;
+  content.year_tokens = self->year_tokens;
+  content.state = self;
+  content.next_pair = next_pair;
+  return cn_counts_write(job, &content, sum);
+}
+
+static cn_status merge(cn_job *job, const cn_counts *const *parts, size_t count,
+                       cn_counts_content content, cn_counts *sum) {
+  if (count == 0)
+    return CN_FAIL(job, "there are no counts to add up");
+  merger self = {.count = count};
+  for (size_t i = 0; i < count; i++)
+    self.inputs[i].counts = parts[i];
+  cn_status status = write_sum(job, &self, content, sum);
+  for (size_t i = 0; i < count; i++)
+    free(self.inputs[i].ids);
+  cn_words_free(&self.words);
+  free(self.word_counts);
+  free(self.year_tokens);
+  return status;
+}
+
+// Puts `part` on a level. If that fills it, moves the whole level to `full` and returns true.
+static bool stack(cn_pile *pile, size_t level, cn_counts *part, cn_counts full[CN_MERGE_WAYS]) {
+  bool filled;
+#pragma omp critical(cn_pile)
+  {
+    pile->parts[level][pile->sizes[level]++] = *part;
+    filled = pile->sizes[level] == CN_MERGE_WAYS;
+    if (filled) {
+      memcpy(full, pile->parts[level], sizeof pile->parts[level]);
+      pile->sizes[level] = 0;
+    }
+  }
+  *part = (cn_counts){0};
+  return filled;
+}
+
+cn_status cn_pile_add(cn_job *job, cn_pile *pile, cn_counts *part) {
+  cn_counts full[CN_MERGE_WAYS];
+  const size_t top = CN_MERGE_LEVELS - 1;
+  for (size_t level = 0; stack(pile, level, part, full); level = CN_MIN(level + 1, top)) {
+    const cn_counts *parts[CN_MERGE_WAYS];
+    for (size_t i = 0; i < CN_MERGE_WAYS; i++)
+      parts[i] = &full[i];
+    cn_status status = merge(job, parts, CN_MERGE_WAYS, (cn_counts_content){0}, part);
+    for (size_t i = 0; i < CN_MERGE_WAYS; i++)
+      cn_counts_close(&full[i]);
+    if (status != CN_OK) {
+      cn_counts_close(part);
+      return status;
+    }
+  }
+  return CN_OK;
+}
+
+cn_status cn_pile_sum(cn_job *job, const cn_pile *pile, const cn_shard *shards, size_t shard_count,
+                      cn_counts *sum) {
+  const cn_counts *parts[MOST_INPUTS];
+  size_t count = 0;
+  for (size_t level = 0; level < CN_MERGE_LEVELS; level++)
+    for (size_t i = 0; i < pile->sizes[level]; i++)
+      parts[count++] = &pile->parts[level][i];
+  cn_counts_content content = {.shards = shards, .shard_count = shard_count};
+  return merge(job, parts, count, content, sum);
+}
+
+void cn_pile_free(cn_pile *pile) {
+  for (size_t level = 0; level < CN_MERGE_LEVELS; level++)
+    while (pile->sizes[level])
+      cn_counts_close(&pile->parts[level][--pile->sizes[level]]);
+}

@@ -1,0 +1,24 @@
+// Adds up counts that have the same settings. The result depends on the sum alone, not on how it
+// was split.
+#pragma once
+
+#include "ngrams/counts.h"
+
+enum { CN_MERGE_WAYS = 16, CN_MERGE_LEVELS = 8 };
+
+// Counts that wait to be added up. Whenever a level fills, it becomes one part of the next, so the
+// files and their disk space stay few. All zeros is an empty pile.
+typedef struct {
+  cn_counts parts[CN_MERGE_LEVELS][CN_MERGE_WAYS];
+  size_t sizes[CN_MERGE_LEVELS];
+} cn_pile;
+
+// Takes `part` over, even after a failure, and leaves it closed. Safe in any thread.
+cn_status cn_pile_add(cn_job *job, cn_pile *pile, cn_counts *part);
+
+// Writes the sum of a pile that is not empty, as holding `shards`. Close `sum` even after a
+// failure.
+cn_status cn_pile_sum(cn_job *job, const cn_pile *pile, const cn_shard *shards, size_t shard_count,
+                      cn_counts *sum);
+
+void cn_pile_free(cn_pile *pile);

@@ -1,0 +1,163 @@
+// connote.core.ngrams: counting n-grams, and the counts that result.
+#include "binding/bind.h"
+#include "ngrams/counter.h"
+#include "ngrams/load.h"
+
+#include <stdint.h>
+
+static void release_counts(void *counts) {
+  cn_counts_close(counts);
+}
+
+static const bind_class counts_class = {"table of counts", sizeof(cn_counts), release_counts};
+
+static void set_integer(lua_State *L, const char *key, uint64_t value) {
+  lua_pushinteger(L, (lua_Integer)value);
+  lua_setfield(L, -2, key);
+}
+
+static void set_flag(lua_State *L, const char *key, bool value) {
+  lua_pushboolean(L, value);
+  lua_setfield(L, -2, key);
+}
+
+static void set_integers(lua_State *L, const char *key, const uint64_t *values, size_t count) {
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    lua_pushinteger(L, (lua_Integer)values[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(L, -2, key);
+}
+
+// The list of { first, last } at `list`, with the options at `options`. Pushes the array.
+static const cn_count_settings *read_periods(lua_State *L, int list, int options, size_t *count) {
+  luaL_checktype(L, list, LUA_TTABLE);
+  *count = lua_rawlen(L, list);
+  if (*count < 1 || *count > CN_MAX_PERIODS)
+    bind_raise(L, "one pass counts from 1 to %d periods, not %I", CN_MAX_PERIODS,
+               (lua_Integer)*count);
+  cn_count_settings *periods = bind_array(L, *count, sizeof *periods);
+  for (size_t i = 0; i < *count; i++) {
+    lua_rawgeti(L, list, (lua_Integer)i + 1);
+    size_t first = bind_size_field(L, -1, "first", 0, CN_YEARS - 1);
+    size_t last = bind_size_field(L, -1, "last", first, CN_YEARS - 1);
+    periods[i] = (cn_count_settings){.first_year = (uint32_t)first,
+                                     .last_year = (uint32_t)last,
+                                     .lowercase = bind_flag_field(L, options, "lowercase"),
+                                     .cut_tags = bind_flag_field(L, options, "cut_tags")};
+    lua_pop(L, 1);
+  }
+  return periods;
+}
+
+static cn_status count_files(cn_job *job, cn_counter *counter, cn_counts *const *counts,
+                             uint32_t years[2]) {
+  CN_TRY(cn_counter_read_files(job, counter));
+  cn_counter_years(counter, &years[0], &years[1]);
+  return cn_counter_finish(job, counter, counts);
+}
+
+// count(paths, periods, { lowercase, cut_tags, memory, threads }) -> a list of counts, and the
+// first and last year of any row
+static int count(lua_State *L) {
+  cn_count_plan plan = {.memory = bind_size_field(L, 3, "memory", 1, SIZE_MAX)};
+  int threads = bind_threads_field(L, 3);
+  plan.names = bind_paths(L, 1, &plan.shard_count);
+  plan.periods = read_periods(L, 2, 3, &plan.period_count);
+  cn_counts **counts = (cn_counts **)bind_array(L, plan.period_count, sizeof *counts);
+  lua_createtable(L, (int)plan.period_count, 0);
+  for (size_t i = 0; i < plan.period_count; i++) {
+    counts[i] = bind_new(L, &counts_class);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  uint32_t years[2] = {0};
+  cn_counter *counter;
+  cn_job job = bind_begin(threads);
+  cn_status status = cn_counter_start(&job, &plan, &counter);
+  if (status == CN_OK)
+    status = count_files(&job, counter, counts, years);
+  cn_counter_free(counter);
+  bind_end(L, &job, status);
+  for (size_t i = 0; i < plan.period_count; i++)
+    bind_account(L, counts[i]->store.mapping.size);
+  lua_pushinteger(L, years[0]);
+  lua_pushinteger(L, years[1]);
+  return 3;
+}
+
+// load(paths) -> their sum
+static int load(lua_State *L) {
+  size_t files;
+  const char *const *paths = bind_paths(L, 1, &files);
+  cn_counts *counts = bind_new(L, &counts_class);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_counts_load(&job, paths, files, counts));
+  bind_account(L, counts->store.mapping.size);
+  return 1;
+}
+
+// save(counts, path)
+static int save(lua_State *L) {
+  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  const char *path = bind_path(L, 2);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_store_copy(&job, &counts->store, path));
+  return 0;
+}
+
+// digest(counts) -> text
+static int digest(lua_State *L) {
+  char text[CN_DIGEST_TEXT];
+  cn_counts_digest(bind_check(L, 1, &counts_class), text);
+  lua_pushstring(L, text);
+  return 1;
+}
+
+// describe(counts) -> its settings and totals
+static int describe(lua_State *L) {
+  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  const cn_counts_summary summary = counts->summary;
+  lua_newtable(L);
+  set_integer(L, "first_year", summary.settings.first_year);
+  set_integer(L, "last_year", summary.settings.last_year);
+  set_flag(L, "lowercase", summary.settings.lowercase);
+  set_flag(L, "cut_tags", summary.settings.cut_tags);
+  set_integer(L, "words", counts->words.count);
+  set_integer(L, "pairs", summary.pairs);
+  set_integer(L, "shards", counts->shard_count);
+  set_integers(L, "rows", summary.seen.rows, CN_ROW_KINDS);
+  set_integers(L, "matches", summary.seen.matches, CN_ROW_KINDS);
+  set_integers(L, "year_tokens", counts->year_tokens, cn_period_years(summary.settings));
+  return 1;
+}
+
+// word_count(counts, word) -> integer
+static int word_count(lua_State *L) {
+  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  uint32_t id = cn_words_find(&counts->words, bind_span(L, 2));
+  lua_pushinteger(L, id == CN_NO_WORD ? 0 : (lua_Integer)counts->word_counts[id]);
+  return 1;
+}
+
+// pair_counts(counts, word, word) -> { counts = one for each distance }
+static int pair_counts(lua_State *L) {
+  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  cn_span a = bind_span(L, 2), b = bind_span(L, 3);
+  cn_pair_counts pair;
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_counts_find_pair(&job, counts, a, b, &pair));
+  lua_newtable(L);
+  set_integers(L, "counts", pair.counts, CN_DISTANCES);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {{"count", count},
+                                     {"load", load},
+                                     {"save", save},
+                                     {"digest", digest},
+                                     {"describe", describe},
+                                     {"word_count", word_count},
+                                     {"pair_counts", pair_counts},
+                                     {NULL, NULL}};
+BIND_MODULE(ngrams, functions)
