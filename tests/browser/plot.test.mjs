@@ -16,7 +16,7 @@ test("a page of every kind of figure", (t) =>
     await t.test("keeps users' words as text", async () => {
       assert.equal(await page.title(), "Gallery </title>");
       assert.deepEqual(await texts(page, "main > p"), [WORDS[1], `First ${WORDS[1]}.`, "Second."]);
-      assert.deepEqual((await texts(page, "#scatter .textpoint")).sort(), [...WORDS].sort());
+      assert.deepEqual((await texts(page, "#scatter .textpoint text")).sort(), [...WORDS].sort());
       assert.deepEqual(await texts(page, "#scatter .legendtext"), [WORDS[1], WORDS[2], WORDS[0]]);
       assert.deepEqual(await texts(page, "#bar .ytick"), WORDS);
       assert.deepEqual(await texts(page, "#heatmap .xtick"), WORDS);
