@@ -7,18 +7,15 @@ local words, effects, cells, long = {}, {}, {}, {}
 for i, word in ipairs(WORDS) do
   for m, model in ipairs { "first", "<i>second</i>" } do
     local x, y = i * m, 2 * i * m + 1 + (i % 2 == 0 and 1 or -1) * (m - 1)
-    table.insert(
-      words,
-      {
-        word = word,
-        group = WORDS[i % 3 + 1],
-        model = model,
-        x = x,
-        y = y,
-        z = i % 4 - 2,
-        share = i / 8,
-      }
-    )
+    table.insert(words, {
+      word = word,
+      group = WORDS[i % 3 + 1],
+      model = model,
+      x = x,
+      y = y,
+      z = i % 4 - 2,
+      share = i / 8,
+    })
   end
   for j, other in ipairs(WORDS) do
     table.insert(cells, { a = word, b = other, cosine = math.cos(i - j) })
@@ -28,18 +25,15 @@ for _, k in ipairs { 5, 10, 20, 50 } do
   for kind, name in ipairs { "antonyms", "synonyms" } do
     for window = 20, 5, -5 do
       local d = kind - window / 12 + k / 100
-      table.insert(
-        effects,
-        {
-          k = k,
-          kind = name,
-          window = window,
-          d = d,
-          low = d - 0.3,
-          high = d + 0.4,
-          significant = d > 0.3 or d < -0.4,
-        }
-      )
+      table.insert(effects, {
+        k = k,
+        kind = name,
+        window = window,
+        d = d,
+        low = d - 0.3,
+        high = d + 0.4,
+        significant = d > 0.3 or d < -0.4,
+      })
     end
   end
 end
@@ -94,35 +88,25 @@ page:add(
     { name = "bar", x = "y", y = "word", color = "model", colors = { first = "teal" } }
   )
 )
-page:add(
-  plot.bar(
-    cn.frame(effects):filter { k = 5 },
-    {
-      name = "columns",
-      x = "window",
-      y = "d",
-      y_low = "low",
-      y_high = "high",
-      panel = "kind",
-      free = "y",
-    }
-  )
-)
+page:add(plot.bar(cn.frame(effects):filter { k = 5 }, {
+  name = "columns",
+  x = "window",
+  y = "d",
+  y_low = "low",
+  y_high = "high",
+  panel = "kind",
+  free = "y",
+}))
 page:add(plot.heatmap(cells, { name = "heatmap", x = "a", y = "b", value = "cosine" }))
-page:add(
-  plot.scatter3d(
-    first,
-    {
-      name = "space",
-      x = "x",
-      y = "y",
-      z = "z",
-      label = "word",
-      color = "group",
-      z_poles = { WORDS[2], "good" },
-    }
-  )
-)
+page:add(plot.scatter3d(first, {
+  name = "space",
+  x = "x",
+  y = "y",
+  z = "z",
+  label = "word",
+  color = "group",
+  z_poles = { WORDS[2], "good" },
+}))
 page:add(plot.scatter({}, { name = "empty", x = "x", y = "y", height = 100 }))
 page:table(cn.frame(long, { "word", "rank", "score" }), { name = "long" })
 
