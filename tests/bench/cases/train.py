@@ -1,0 +1,73 @@
+"""Training on text, beside gensim's fastest mode."""
+
+import pathlib
+import random
+
+import numpy as np
+import quality
+from harness import THREADS, Timing, case, connote, made, python, report, scratch, tokens
+
+DEFAULTS = {"vector_size": 300, "window": 5, "negative": 8, "min_count": 10, "epochs": 3}
+
+
+def gensim(text: pathlib.Path, out: pathlib.Path, **options: float) -> Timing:
+    code = f"""from gensim.models import Word2Vec
+model = Word2Vec(corpus_file=arg[1], sg=1, workers={THREADS}, **{DEFAULTS | options})
+model.wv.save_word2vec_format(arg[2], binary=True)"""
+    return python(code, text, out)
+
+
+def ours(text: pathlib.Path, out: pathlib.Path, **options: float) -> Timing:
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    return connote("train", "--text", text, "--out", out, *flags)
+
+
+def compare(work: str, text: pathlib.Path, scored: bool = True, **options: float) -> None:
+    mine, theirs = scratch("ours.bin"), scratch("gensim.bin")
+    first, second = ours(text, mine, **options), gensim(text, theirs, **options)
+    remark = f"{quality.scores(mine)} against {quality.scores(theirs)}" if scored else ""
+    report(work, first, "gensim", second, remark)
+
+
+@case
+def train_wikipedia() -> None:
+    """15M tokens with default options: WordSim, SimLex and analogies"""
+    compare("train: Wikipedia, 15M tokens", tokens("wikipedia", "en/wikipedia"))
+
+
+@case
+def train_novels() -> None:
+    """the same on novels, which the defaults were not tuned on"""
+    compare("train: novels, 7.7M tokens", tokens("novels", "en/novels"))
+
+
+def shuffled(text: pathlib.Path) -> pathlib.Path:
+    lines = text.read_text().splitlines(keepends=True)
+    random.Random(1).shuffle(lines)
+    return made(f"shuffled-{text.name}", lambda path: path.write_text("".join(lines)))
+
+
+def agreement(name: str, text: pathlib.Path, **options: float) -> None:
+    options |= {"alpha": 0.025}
+    paths = [scratch(f"{model}.bin") for model in ("ours", "gensim", "gensim-shuffled")]
+    first, second = ours(text, paths[0], **options), gensim(text, paths[1], **options)
+    gensim(shuffled(text), paths[2], **options, seed=2)
+    words = quality.load(paths[1]).index_to_key[:2000]
+    mine, theirs, again = (quality.cosines(path, words) for path in paths)
+    remark = (
+        f"r with gensim {np.corrcoef(mine, theirs)[0, 1]:.3f}"
+        f" (gensim on shuffled lines {np.corrcoef(again, theirs)[0, 1]:.3f});"
+        f" mean cosine {mine.mean():.3f} (gensim {theirs.mean():.3f}, shuffled {again.mean():.3f})"
+    )
+    report(f"same science: {name}", first, "gensim", second, remark)
+
+
+@case
+def train_science() -> None:
+    """with equal settings, word-to-word cosines agree with gensim's as well as its own do"""
+    books, slice_ = tokens("childrens", "en/childrens"), tokens("70k", "en/childrens", limit=70_000)
+    study = {"vector_size": 100, "min_count": 15, "epochs": 60}
+    agreement("children's books, defaults", books)
+    agreement("children's books, 100 x 20 epochs", books, **study | {"epochs": 20})
+    agreement("70,000 words, defaults", slice_)
+    agreement("70,000 words, 100 x 60 epochs", slice_, **study)
