@@ -1,4 +1,4 @@
--- Count the word pairs in Google Books Ngrams shards, for training.
+-- Count the word pairs in Google Books Ngrams shards, for training
 local cn = require "connote"
 local files = require "connote.files"
 

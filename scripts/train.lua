@@ -5,15 +5,30 @@ local args = cn.command {
   about = "Trains skip-gram word vectors, with the same result on any number of threads.",
   example = "connote train --text 'novels/*.txt' --epochs 5 --out novels.cnv",
   options = {
-    { "text", many = true, required = true, value = "GLOB", help = "text files or folders" },
+    { "text", many = true, value = "GLOB", help = "text files or folders" },
+    { "ngrams", many = true, value = "GLOB", help = "shards of Google Books Ngrams" },
+    { "counts", many = true, value = "FILE", help = "counts saved by `connote count`" },
     { "out", required = true, value = "FILE", help = "the model: .cnv, .bin, .txt or .vec" },
     cn.options.of.train,
     cn.options.of.text,
+    cn.options.of.ngrams,
   },
 }
 
+if (args.text and 1 or 0) + (args.ngrams and 1 or 0) + (args.counts and 1 or 0) ~= 1 then
+  error("give one of --text, --ngrams and --counts; see connote train --help", 0)
+elseif not args.ngrams and (args.years or args.tags ~= "skip") then
+  error("--years and --tags apply to --ngrams only", 0)
+elseif not args.text and (args.encoding or args.tokens ~= "words") then
+  error("--encoding and --tokens apply to --text only", 0)
+elseif args.counts and not args.lowercase then
+  error("saved counts keep their case; give --no-lowercase to connote count", 0)
+end
+
 cn.check_model_path(args.out)
-local source = cn.text(args.text, cn.options.pick(args, cn.options.of.text))
+local source = args.text and cn.text(args.text, cn.options.pick(args, cn.options.of.text))
+  or args.ngrams and cn.ngrams(args.ngrams, cn.options.pick(args, cn.options.of.ngrams))
+  or cn.load_counts(args.counts)
 cn.log.note(tostring(source))
 local model = cn.train(source, cn.options.pick(args, cn.options.of.train))
 model:save(args.out)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LEAST_SLOTS = 2048, FIRST_SLOTS = 1 << 16, GROWTH = 4, DIGIT_BITS = 10 };
+enum { LEAST_SLOTS = 2048, FIRST_SLOTS = 1 << 16, GROWTH = 2, DIGIT_BITS = 10 };
 
 static cn_status allocate(cn_job *job, cn_table *table, size_t size) {
   cn_table_entry *slots = cn_alloc_large(job, size, sizeof *slots);

@@ -10,6 +10,7 @@
 enum {
   WORD_BITS = 26,
   DISTANCE_BITS = 2,
+  RECENT_BITS = 15,
   BYTES_PER_WORD = 112, // its place in two lists, and the arrays that sort them
 };
 
@@ -39,6 +40,7 @@ cn_status cn_tally_start(cn_job *job, cn_period *periods, size_t count, size_t b
   for (size_t i = 0; i < count; i++)
     tally->totals[i].year_tokens =
         cn_alloc(job, cn_period_years(periods[i].settings), sizeof(uint64_t));
+  tally->recent = cn_alloc(job, 1 << RECENT_BITS, sizeof *tally->recent);
   CN_TRY(cn_poll(job));
   return cn_table_start(job, bytes - tally->word_bytes, &tally->pairs);
 }
@@ -51,6 +53,7 @@ void cn_tally_free(cn_tally *tally) {
   cn_words_free(&tally->words);
   free(tally->word_counts);
   free(tally->spelling.data);
+  free(tally->recent);
   *tally = (cn_tally){0};
 }
 
@@ -164,6 +167,7 @@ static cn_status spill_if_full(cn_job *job, cn_tally *tally) {
   CN_TRY(cn_tally_finish(job, tally));
   cn_table_clear(&tally->pairs);
   cn_words_free(&tally->words);
+  memset(tally->recent, 0, sizeof *tally->recent << RECENT_BITS);
   return CN_OK;
 }
 
@@ -193,6 +197,25 @@ static cn_status identify_word(cn_job *job, cn_tally *tally, cn_span word, uint3
   return CN_OK;
 }
 
+// `token` lies in a block, whose padding makes it safe to read past its end.
+static inline cn_status identify_token(cn_job *job, cn_tally *tally, cn_span token, uint32_t *id) {
+  enum { ROOM = sizeof tally->recent->text };
+  if (token.size >= ROOM)
+    return identify_word(job, tally, token, id);
+  __uint128_t text, tabs = ~(__uint128_t)0 / 0xff * '\t';
+  __uint128_t kept = ((__uint128_t)1 << 8 * token.size) - 1;
+  memcpy(&text, token.data, sizeof text);
+  text = (text & kept) | (tabs & ~kept);
+  uint64_t hash = ((uint64_t)text + (uint64_t)(text >> 64)) * 0x9e3779b97f4a7c15U;
+  cn_recent_token *recent = &tally->recent[hash >> (64 - RECENT_BITS)];
+  if (memcmp(recent->text, &text, ROOM) != 0) {
+    CN_TRY(identify_word(job, tally, token, &recent->id));
+    memcpy(recent->text, &text, ROOM);
+  }
+  *id = recent->id;
+  return CN_OK;
+}
+
 static cn_status identify(cn_job *job, cn_tally *tally, ngram *gram) {
   gram->words = 0;
   for (size_t i = 0; i < gram->tokens.count; i++) {
@@ -200,7 +223,7 @@ static cn_status identify(cn_job *job, cn_tally *tally, ngram *gram) {
     if (word.size > CN_MAX_WORD_BYTES)
       return cn_fail_row(job, gram->rows->block, word.data,
                          "a word is longer than the limit of 4096 bytes");
-    CN_TRY(identify_word(job, tally, word, &gram->ids[i]));
+    CN_TRY(identify_token(job, tally, word, &gram->ids[i]));
     gram->words += gram->ids[i] != CN_NO_WORD;
   }
   gram->identified = true;

@@ -20,6 +20,12 @@ typedef struct {
   cn_shard shard; // of the rows since the caller last cleared it
 } cn_period_tally;
 
+// A short token as the rows spell it, padded with tabs, which no token holds.
+typedef struct {
+  char text[12];
+  uint32_t id;
+} cn_recent_token;
+
 typedef struct {
   cn_period *periods; // shared between threads
   cn_period_tally *totals;
@@ -30,6 +36,7 @@ typedef struct {
   uint64_t *word_counts; // [word][period]
   size_t counts_capacity, word_bytes;
   cn_buffer spelling;
+  cn_recent_token *recent; // by hash; spares most tokens the respelling and the search
 } cn_tally;
 
 // Free it even after a failure.

@@ -5,14 +5,15 @@
 #define SPAN(text)                                                                                 \
   { text, sizeof(text) - 1 }
 
-static bool equals(cn_span a, cn_span b) {
-  return a.size == b.size && a.data[0] == b.data[0] && memcmp(a.data, b.data, a.size) == 0;
+static inline bool equals(cn_span a, cn_span b) {
+  return a.size == b.size && memcmp(a.data, b.data, b.size) == 0;
 }
 
 static bool is_tag(cn_span name) {
   static const cn_span tags[] = {
       SPAN("NOUN"), SPAN("VERB"), SPAN("ADJ"), SPAN("ADV"), SPAN("PRON"), SPAN("DET"),  SPAN("ADP"),
       SPAN("NUM"),  SPAN("CONJ"), SPAN("PRT"), SPAN("X"),   SPAN("."),    SPAN("PROPN")};
+#pragma GCC unroll 16 // each comparison becomes one of whole numbers
   for (size_t i = 0; i < CN_COUNT(tags); i++)
     if (equals(name, tags[i]))
       return true;

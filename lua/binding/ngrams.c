@@ -1,6 +1,7 @@
 // connote.core.ngrams: counting n-grams, and the counts that result.
-#include "binding/bind.h"
+#include "binding/train.h"
 #include "ngrams/counter.h"
+#include "ngrams/draws.h"
 #include "ngrams/load.h"
 
 #include <stdint.h>
@@ -152,7 +153,25 @@ static int pair_counts(lua_State *L) {
   return 1;
 }
 
-static const luaL_Reg functions[] = {{"count", count},
+// train(counts, training options, { budget, proportional }) -> model, losses, pairs in an epoch
+static int train(lua_State *L) {
+  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  cn_draw_options options = {.budget = bind_number_field(L, 3, "budget"),
+                             .proportional = bind_flag_field(L, 3, "proportional")};
+  bind_training run = bind_training_begin(L, 2);
+  cn_draws draws = {0};
+  cn_status status = cn_draws_prepare(&run.job, counts, &run.options, options, &draws);
+  if (status == CN_OK)
+    status = cn_train(&run.job, &draws.source, &run.options, run.model, run.losses);
+  double pairs = draws.source.pairs;
+  cn_draws_free(&draws);
+  int results = bind_training_end(L, &run, status);
+  lua_pushinteger(L, (lua_Integer)(pairs + 0.5));
+  return results + 1;
+}
+
+static const luaL_Reg functions[] = {{"train", train},
+                                     {"count", count},
                                      {"load", load},
                                      {"save", save},
                                      {"digest", digest},

@@ -32,6 +32,19 @@ options.of.train = {
   { "alpha", type = "number", default = 0.035, min = 1e-9, help = "the first learning rate" },
   whole("group", 2, 8, "pairs of one word that share their negatives; more is faster and rougher"),
   whole("parts", 64, 256, "the most threads that can train at once; it changes the result"),
+  {
+    "budget",
+    type = "number",
+    min = 0.01,
+    max = 1e9,
+    help = "n-grams: the most pairs drawn in an epoch for each distinct word and context (default: 6)",
+  },
+  {
+    "draws",
+    type = "string",
+    choices = { "balanced", "proportional" },
+    help = "n-grams: whether the budget spares rare words (the default) or thins all words alike",
+  },
   options.seed,
   options.threads,
 }
@@ -46,12 +59,14 @@ options.of.train = {
 ---@field alpha? number the first learning rate, which falls to 0.0001; default 0.035
 ---@field group? integer pairs of one word that share their negatives; default 2
 ---@field parts? integer the most threads that can train at once; default 64
+---@field budget? number for counts: the most pairs drawn in an epoch for each distinct word and context; default 6
+---@field draws? "balanced"|"proportional" for counts: whether the budget spares rare words (the default) or thins all words alike
 ---@field seed? integer default 1
 ---@field threads? integer the result does not depend on it
 
 ---Trains skip-gram vectors with negative sampling. The same source, options and seed give the same
 ---bytes on any number of threads. `model:info().losses` has each epoch's loss.
----@param source connote.Corpus|table a corpus from `cn.text`, or counts from `cn.ngrams`
+---@param source connote.Corpus|connote.Counts a corpus from `cn.text`, or counts from `cn.ngrams`
 ---@param settings? connote.TrainOptions
 ---@return connote.Model
 function train.train(source, settings)

@@ -80,7 +80,10 @@ describe("cn.ngrams", function()
     assert.same({ 0, 0, 0, 0 }, distances(counts, "the", "unicorn"))
     assert.same({ 2000, 2009 }, counts:tokens_by_year():column "year")
     assert.same({ 15, 50 }, counts:tokens_by_year():column "tokens")
-    assert.equal("counts of 2000-2009: 65 tokens, 6 words and 10 pairs from 1 shard", tostring(counts))
+    assert.equal(
+      "counts of 2000-2009: 65 tokens, 6 words and 10 pairs from 1 shard",
+      tostring(counts)
+    )
   end)
 
   it("reads all three editions alike", function()
@@ -88,7 +91,10 @@ describe("cn.ngrams", function()
     local of_2020 = "_START_ a dog ran _END_\t2009,10,5\t2010,1000,5\n"
       .. "The cat saw the dog\t1999,100,9\t2000,3,2\t2009,4,2"
     for _, text in ipairs { of_2009, of_2020 } do
-      assert.equal(support.bytes(saved(clean())), support.bytes(saved(cn.ngrams(shard(text), decade))))
+      assert.equal(
+        support.bytes(saved(clean())),
+        support.bytes(saved(cn.ngrams(shard(text), decade)))
+      )
     end
   end)
 
@@ -105,7 +111,8 @@ describe("cn.ngrams", function()
     local halves = { shard(table.unpack(rows, 1, 2)), shard(table.unpack(rows, 3)) }
     local variants = { support.file("dos", "\u{feff}" .. table.concat(rows, "\r\n\r\n")) }
     for _, program in ipairs { "gzip", "bzip2", "xz" } do
-      local streams = support.bytes(pack(program, halves[1])) .. support.bytes(pack(program, halves[2]))
+      local streams = support.bytes(pack(program, halves[1]))
+        .. support.bytes(pack(program, halves[2]))
       variants[#variants + 1] = support.file("streams", streams)
     end
     for _, path in ipairs(variants) do
@@ -127,7 +134,10 @@ describe("cn.ngrams", function()
 
     it("counts an n-gram once, and reports what it skipped", function()
       local notices, counts = support.notices(cn.ngrams, tagged)
-      assert.same({ 5, 5, 5 }, { counts:count "big", counts:count "max_path", counts:count "x_noun" })
+      assert.same(
+        { 5, 5, 5 },
+        { counts:count "big", counts:count "max_path", counts:count "x_noun" }
+      )
       assert.equal(15, counts.tokens)
       assert.same({ 0.25, 0.5, 0.25 }, counts:row_kinds():column "share")
       assert.same({ true, false, false }, counts:row_kinds():column "counted")
@@ -146,7 +156,11 @@ describe("cn.ngrams", function()
   end)
 
   it("joins spellings of one word, and keeps case on request", function()
-    local path = shard("\u{c5} don\u{2019}t\t2000\t1\t1", "a\u{30a} don't\t2000\t2\t1", "a\u{a0}b \xc3\t2000\t4\t1")
+    local path = shard(
+      "\u{c5} don\u{2019}t\t2000\t1\t1",
+      "a\u{30a} don't\t2000\t2\t1",
+      "a\u{a0}b \xc3\t2000\t4\t1"
+    )
     assert.same({ 3, 0, 0, 0 }, distances(cn.ngrams(path), "å", "don't"))
     assert.same({ 4, 0, 0, 0 }, distances(cn.ngrams(path), "a\u{a0}b", "\xc3"))
     local cased = cn.ngrams(path, { lowercase = false })
@@ -161,7 +175,17 @@ describe("cn.ngrams", function()
   end)
 
   it("names the file and line of a row that it cannot read", function()
-    local bad = { "just text", "a b\t2000", "a b\t2000\t1", "a b\t2000\t-1\t1", "a b\t20000\t1\t1", "a b\t2000\t1.5\t1", "a b\t2000,1", "a b\t2000\t1\t1\t1\t1", "a b\t2000\t12345678901234567890\t1" }
+    local bad = {
+      "just text",
+      "a b\t2000",
+      "a b\t2000\t1",
+      "a b\t2000\t-1\t1",
+      "a b\t20000\t1\t1",
+      "a b\t2000\t1.5\t1",
+      "a b\t2000,1",
+      "a b\t2000\t1\t1\t1\t1",
+      "a b\t2000\t12345678901234567890\t1",
+    }
     for _, row in ipairs(bad) do
       local path = shard(rows[1], row)
       fails(path .. ":2: this is not a row", cn.ngrams, path)
@@ -173,7 +197,12 @@ describe("cn.ngrams", function()
   it("says why there is nothing to count", function()
     fails("no file matches", cn.ngrams, support.path "*.gz")
     fails("there are no rows in the 1 shard", cn.ngrams, shard "")
-    fails("no row falls in 1900-1909; the rows of the 1 shard run from 1999 to 2010", cn.ngrams, shard(table.unpack(rows)), { years = "1900-1909" })
+    fails(
+      "no row falls in 1900-1909; the rows of the 1 shard run from 1999 to 2010",
+      cn.ngrams,
+      shard(table.unpack(rows)),
+      { years = "1900-1909" }
+    )
     fails("part-of-speech tags", cn.ngrams, shard "a_DET b\t2000\t1\t1")
   end)
 
@@ -217,17 +246,21 @@ describe("cn.ngrams", function()
     it("saves the same bytes for any order, threads and memory", function()
       for _, threads in ipairs { 1, 2, 7 } do
         local options = { years = "2000-2009", threads = threads, memory = "1M" }
-        assert.is_true(bytes == support.bytes(saved(cn.ngrams({ paths[3], paths[1], paths[2] }, options))))
+        assert.is_true(
+          bytes == support.bytes(saved(cn.ngrams({ paths[3], paths[1], paths[2] }, options)))
+        )
       end
     end)
 
     it("saves the same bytes when split and merged", function()
-      local parts = { saved(cn.ngrams(paths[2], decade)), saved(cn.ngrams({ paths[1], paths[3] }, decade)) }
+      local parts =
+        { saved(cn.ngrams(paths[2], decade)), saved(cn.ngrams({ paths[1], paths[3] }, decade)) }
       assert.is_true(bytes == support.bytes(saved(cn.load_counts(parts))))
     end)
 
     it("counts several periods in one pass as it would one at a time", function()
-      local periods = cn.ngrams(paths, { periods = { "2000-2011/5", { 2000, 2009 } }, memory = "1M" })
+      local periods =
+        cn.ngrams(paths, { periods = { "2000-2011/5", { 2000, 2009 } }, memory = "1M" })
       assert.same({ 2010, 2011 }, periods[3].years)
       assert.equal(4, #periods)
       for _, period in ipairs(periods) do
@@ -254,7 +287,8 @@ describe("cn.ngrams", function()
     local five = cn.ngrams(support.data "formats/googlebooks-eng-all-5gram-20120701-zo.3rows.tsv")
     assert.same({ 8, 0, 40 }, { five:count "zone", five:count "evolution", five.tokens })
     local path = support.data "formats/googlebooks-eng-all-1gram-20120701-a.head.gz"
-    local plain = [[awk -F'\t' '$1 !~ /_(NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\.)$/ { n += $3 } END { printf "%.0f", n }']]
+    local plain =
+      [[awk -F'\t' '$1 !~ /_(NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\.)$/ { n += $3 } END { printf "%.0f", n }']]
     local expected = support.shell(("gzip -dc %s | %s"):format(support.quote(path), plain)).out
     assert.equal(tonumber(expected), cn.ngrams(path).tokens)
   end)
@@ -276,7 +310,11 @@ describe("cn.load_counts", function()
   it("refuses different settings", function()
     local other = shard "c d\t2000\t3\t1"
     for name, value in pairs { years = 2000, lowercase = false, tags = "cut" } do
-      fails(('settings of "%s"'):format(name), cn.load_counts, { first, saved(cn.ngrams(other, { [name] = value })) })
+      fails(
+        ('settings of "%s"'):format(name),
+        cn.load_counts,
+        { first, saved(cn.ngrams(other, { [name] = value })) }
+      )
     end
   end)
 
@@ -288,7 +326,11 @@ describe("cn.load_counts", function()
   it("refuses a damaged file, and one of another kind", function()
     local good = support.bytes(first)
     fails("damaged", cn.load_counts, support.file("cut", good:sub(1, -9)))
-    fails("damaged", cn.load_counts, support.file("changed", good:sub(1, 64) .. "x" .. good:sub(66)))
+    fails(
+      "damaged",
+      cn.load_counts,
+      support.file("changed", good:sub(1, 64) .. "x" .. good:sub(66))
+    )
     fails("is not a counts file", cn.load_counts, path)
   end)
 
@@ -312,7 +354,95 @@ describe("connote count", function()
 
   it("merges saved counts", function()
     local out, other = support.path "sum.counts", shard "a d\t1925\t5\t1"
-    support.connote("count", "--merge", saved(cn.ngrams(path)), saved(cn.ngrams(other)), "--out", out)
+    support.connote(
+      "count",
+      "--merge",
+      saved(cn.ngrams(path)),
+      saved(cn.ngrams(other)),
+      "--out",
+      out
+    )
     assert.equal(12, cn.load_counts(out):count "a")
+  end)
+end)
+
+describe("cn.train on counts", function()
+  local small = { vector_size = 10, min_count = 1, epochs = 2 }
+  local function train(counts, more)
+    local settings = {}
+    for _, options in ipairs { small, more } do
+      for key, value in pairs(options) do
+        settings[key] = value
+      end
+    end
+    return cn.train(counts, settings)
+  end
+
+  -- Two topics whose words never meet, each row's count times `factor`.
+  local function topics(factor)
+    math.randomseed(3)
+    local lines = {}
+    for n = 1, 4000 do
+      local gram = {}
+      for i = 1, 5 do
+        gram[i] = (n % 2 == 0 and "a" or "b") .. math.random(100)
+      end
+      lines[n] = ("%s\t2000\t%d\t1"):format(table.concat(gram, " "), math.random(3) * factor)
+    end
+    return shard(table.concat(lines, "\n"))
+  end
+  local path = topics(1)
+  local counts = cn.ngrams(path)
+
+  it("gives the same bytes on 1, 2 and 7 threads, and from saved counts", function()
+    local digest = train(counts, { threads = 1 }):digest()
+    assert.equal(digest, train(counts, { threads = 2 }):digest())
+    assert.equal(digest, train(cn.load_counts(saved(counts)), { threads = 7 }):digest())
+    assert.not_equal(digest, train(counts, { seed = 2 }):digest())
+  end)
+
+  it("learns as much, within the budget, when every count is a million times larger", function()
+    for _, source in ipairs { counts, cn.ngrams(topics(1000000)) } do
+      local model = train(source, { sample = 0, budget = 6 })
+      assert.is_true(model:similarity("a1", "a2") > model:similarity("a1", "b2") + 0.5)
+      assert.near(6 * 2 * source.pair_count, model:info().source.draws, 1)
+      assert.equal(source:count "a1", model:count "a1")
+    end
+  end)
+
+  it("says why it cannot train", function()
+    fails("min_count", train, counts, { min_count = 1000000 })
+    fails("share an n-gram", train, cn.ngrams(shard("a\t2000\t5\t1", "b\t2000\t5\t1")), {})
+    fails("apply to counts", train, cn.text(support.file("text", "a b c")), { budget = 2 })
+  end)
+
+  it("runs from the command line, on shards or on saved counts", function()
+    for flag, input in pairs { ["--ngrams"] = path, ["--counts"] = saved(counts) } do
+      local out = support.path "model.cnv"
+      support.connote(
+        "train",
+        flag,
+        input,
+        "--out",
+        out,
+        "--vector-size",
+        10,
+        "--min-count",
+        1,
+        "--epochs",
+        2
+      )
+      assert.equal(train(counts, {}):digest(), cn.load(out):digest())
+    end
+    local run = support.connote(
+      "train",
+      "--counts",
+      saved(counts),
+      "--years",
+      2000,
+      "--out",
+      support.path "m.cnv"
+    )
+    assert.matches("apply to --ngrams only", run.err, 1, true)
   end)
 end)

@@ -21,6 +21,7 @@ Counts.__index = Counts
 
 local counts = { Counts = Counts }
 
+local BUDGET = 6 -- draws in an epoch for each distinct word and context
 local KINDS = { "plain", "tagged", "placeholder" }
 
 ---@param values integer[]
@@ -130,6 +131,21 @@ function Counts:row_kinds()
     }
   end
   return frame.new(rows, { "kind", "rows", "matches", "share", "counted" })
+end
+
+---Trains for `cn.train`; not for scripts.
+---@param settings table checked training options, which gain the defaults for counts
+---@return userdata model
+---@return number[] losses
+---@return table source what the model records about its source
+function Counts:fit(settings)
+  settings.budget, settings.draws = settings.budget or BUDGET, settings.draws or "balanced"
+  local drawing = { budget = settings.budget, proportional = settings.draws == "proportional" }
+  local handle, losses, drawn = core.train(handle_of(self), settings, drawing)
+  local source = { kind = "ngrams", name = self.name, tokens = self.tokens, draws = drawn }
+  source.settings = { years = self.years, tags = self.tags, lowercase = self.lowercase }
+  source.digest = self:digest()
+  return handle, losses, source
 end
 
 ---Frees the counts' memory and scratch file now, without waiting for the collector.
