@@ -44,7 +44,7 @@ if corpus then
   table.insert(models, 1, model)
 end
 
-local checks = cn.frame({}, { "model", "dimension", "ratings", "r", "n", "pairs" })
+local checks = cn.frame({}, { "model", "dimension", "r", "n", "pairs", "ratings" })
 local words = cn.frame({}, { "model", "word", "category", table.unpack(AXES) })
 local sizes, poles = {}, {}
 for i, model in ipairs(models) do

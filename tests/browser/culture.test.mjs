@@ -12,7 +12,7 @@ test("the culture report puts the survey's words where Lua does", () => {
   );
   return withPage(join(out, "report.html"), async (page) => {
     const poles = await page.locator("#space .annotation-text").allTextContents();
-    assert.deepEqual([poles.length, poles[0], poles[1]], [6, "poor", "rich"]);
+    assert.deepEqual(poles, ["poor", "rich", "feminine", "masculine", "evil", "good"]);
     assert.equal(await page.locator("#space .legendtext").count(), 7);
     const points = await page.evaluate(() =>
       connote.views

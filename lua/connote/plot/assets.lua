@@ -22,5 +22,10 @@ return {
     "web/panels.js",
     "web/charts.js"
   ),
-  charts3d = in_folder("web/plotly.js", "vendor/plotly/plotly-gl3d.min.js", "web/scatter3d.js"),
+  charts3d = in_folder(
+    "web/plotly.js",
+    "vendor/plotly/plotly-gl3d.min.js",
+    "web/labels.js",
+    "web/scatter3d.js"
+  ),
 }

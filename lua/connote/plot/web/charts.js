@@ -8,6 +8,16 @@
   const MOST_WRITTEN = 400;
   const QUIET = { hoverinfo: "skip", showlegend: false };
 
+  // Where labels go: each panel, in its own pixels.
+  library.surfaces = ({ _fullLayout: layout }, labelled) =>
+    [...connote.groups(labelled, (trace) => trace.xaxis?.slice(1) ?? "")].map(
+      ([suffix, traces]) => {
+        const [x, y] = [layout[`xaxis${suffix}`], layout[`yaxis${suffix}`]];
+        const pixel = (trace, i) => [x.d2p(trace.x[i]), y.d2p(trace.y[i])];
+        return { traces, width: x._length, height: y._length, pixel, text };
+      },
+    );
+
   function errorBars({ options }, name, rows, color) {
     const { [name]: column, [`${name}_low`]: low, [`${name}_high`]: high } = options;
     if (!low) return undefined;
@@ -32,7 +42,7 @@
       ...marks(view, panel, rows, color),
       mode: label ? "markers+text" : "markers",
       marker: marker(view, rows, color, size),
-      customdata: label && rows.map((row) => connote.format(row[label])),
+      pointLabels: label && rows.map((row) => connote.format(row[label])),
       textfont: { size: labels.SIZE, color: ink },
     };
   }
@@ -187,10 +197,6 @@
       figure.traces.push(...symbolKeys(view, { x: [null], y: [null] }));
       return figure;
     });
-    const draw = async (view) => {
-      await kind.draw(view);
-      if (view.plot.data.some((trace) => trace.customdata)) await labels.keep(library, view);
-    };
-    connote.kind(name, { ...kind, draw });
+    connote.kind(name, kind);
   }
 }

@@ -14,18 +14,12 @@
   ];
   // With more points than this, labels may cover markers.
   const MOST_AVOIDED = 1000;
+  const SETTLING_MS = 150;
   const ruler = document.createElement("canvas").getContext("2d");
   ruler.font = `${SIZE}px ${connote.plotly.family}`;
 
   // A box is its centre, and half its width and height.
   const meet = (a, b) => Math.abs(a.x - b.x) < a.w + b.w && Math.abs(a.y - b.y) < a.h + b.h;
-
-  function markers(trace, xaxis, yaxis) {
-    return trace.x.map((x, i) => {
-      const radius = (trace.marker.size[i] ?? trace.marker.size) / 2;
-      return { x: xaxis.d2p(x), y: yaxis.d2p(trace.y[i]), w: radius, h: radius };
-    });
-  }
 
   // The side for one label, whose box then joins `taken`.
   function findSide(label, point, taken, inside) {
@@ -45,46 +39,59 @@
     }
   }
 
-  function placeInPanel(traces, xaxis, yaxis) {
-    const inside = ({ x, y, w, h }) =>
-      x >= w && x + w <= xaxis._length && y >= h && y + h <= yaxis._length;
-    const points = traces.map((trace) => markers(trace, xaxis, yaxis));
-    const taken = points.flat().length <= MOST_AVOIDED ? points.flat() : [];
+  // Places the labels of the traces that share a surface of `width` by `height` pixels, on which
+  // `pixel(trace, i)` is a point's [x, y], `text` escapes a label and `covered` lists boxes to
+  // avoid. Returns how many labels it hid.
+  function placeOn({ traces, width, height, pixel, text, covered = [] }) {
+    const inside = ({ x, y, w, h }) => x >= w && x + w <= width && y >= h && y + h <= height;
+    const points = traces.map((trace) =>
+      trace.x.map((_, i) => {
+        const [x, y] = pixel(trace, i);
+        const radius = (trace.marker.size[i] ?? trace.marker.size) / 2;
+        return { x, y, w: radius, h: radius };
+      }),
+    );
+    const taken = covered.concat(points.flat().length <= MOST_AVOIDED ? points.flat() : []);
     let hidden = 0;
     traces.forEach((trace, t) => {
-      const sides = trace.customdata.map((label, i) => {
+      const sides = trace.pointLabels.map((label, i) => {
         if (label === "" || !inside({ ...points[t][i], w: 0, h: 0 })) return undefined;
         const side = findSide(label, points[t][i], taken, inside);
         hidden += !side;
         return side;
       });
-      trace.text = sides.map((side, i) => (side ? connote.plotly.text(trace.customdata[i]) : ""));
-      trace.textposition = sides.map((side) => side ?? "top center");
+      trace.text = sides.map((side, i) => (side ? text(trace.pointLabels[i]) : ""));
+      // Two more, because WebGL's text takes a list of two sides for the x and y of one.
+      trace.textposition = [...sides, null, null].map((side) => side ?? "top center");
     });
     return hidden;
   }
 
-  // Labels wait in `customdata` until the axes are drawn, and their scales known.
-  function place(library, view) {
-    const { data, _fullLayout: full } = view.plot;
-    const labelled = data.filter((trace) => trace.customdata && trace.visible !== "legendonly");
-    let hidden = 0;
-    for (const [axis, traces] of connote.groups(labelled, (trace) => trace.xaxis.slice(1))) {
-      hidden += placeInPanel(traces, full[`xaxis${axis}`], full[`yaxis${axis}`]);
-    }
+  // Labels wait in a trace's `pointLabels` until the axes are drawn, and their scales known.
+  async function place(library, view) {
+    const labelled = view.plot.data.filter(
+      (trace) => trace.pointLabels && trace.visible !== "legendonly",
+    );
+    const surfaces = labelled.length ? library.surfaces(view.plot, labelled) : [];
+    const hidden = surfaces.reduce((sum, surface) => sum + placeOn(surface), 0);
     view.note(
       "labels",
       hidden && `No room for ${connote.count(hidden, "label")}: point at a marker, or zoom in.`,
     );
-    return library.redraw(view.plot);
+    if (surfaces.length) await library.redraw(view.plot);
   }
 
   connote.plotly.labels = {
     SIZE,
-    // Places the labels now, and again after each zoom or click on the legend.
+    // Places the labels now, and again after a zoom, a turn or a click on the legend.
     keep(library, view) {
+      let timer;
+      const placeSoon = () => {
+        clearTimeout(timer);
+        timer = setTimeout(() => view.after(() => place(library, view)), SETTLING_MS);
+      };
       for (const event of view.labelled ? [] : ["plotly_relayout", "plotly_restyle"]) {
-        view.plot.on(event, () => place(library, view));
+        view.plot.on(event, placeSoon);
       }
       view.labelled = true;
       return place(library, view);

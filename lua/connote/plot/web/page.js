@@ -106,19 +106,22 @@ connote.menu = (view, label, values, choose) => {
       this.figure.querySelector(".notes").textContent = [...this.notes.values()].join(" ").trim();
     }
 
-    // Draws after any drawing that is under way.
-    draw() {
-      const draw = () => {
-        this.width = this.element.clientWidth;
-        this.rows = this.pick(this.all);
-        this.note("empty", this.rows.length === 0 && "There are no rows to show.");
-        return this.kind.draw(this);
-      };
-      this.drawn = this.drawn.then(draw).catch((error) => {
+    // Runs `step` after any drawing that is under way.
+    after(step) {
+      this.drawn = this.drawn.then(step).catch((error) => {
         this.note("error", `This could not be drawn: ${error.message}`);
         console.error(error);
       });
       return this.drawn;
+    }
+
+    draw() {
+      return this.after(() => {
+        this.width = this.element.clientWidth;
+        this.rows = this.pick(this.all);
+        this.note("empty", this.rows.length === 0 && "There are no rows to show.");
+        return this.kind.draw(this);
+      });
     }
   }
 

@@ -93,7 +93,7 @@
         ...panel.on,
         x: labelled.map((row) => (row.x + row.x_end) / 2),
         y: labelled.map((row) => (row.y + row.y_end) / 2),
-        customdata: labelled.map((row) => String(row.label)),
+        pointLabels: labelled.map((row) => String(row.label)),
         mode: "text",
         marker: { size: 6 },
         textfont: { size: connote.plotly.labels.SIZE, color: muted, style: "italic" },

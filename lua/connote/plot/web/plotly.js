@@ -106,7 +106,7 @@
       const color = given.get(level) ?? connote.palette[index % connote.palette.length];
       const trace = {
         name: levelName(column, level),
-        legendgroup: `level ${index}`,
+        legendgroup: `level${index}`,
         legendrank: index + 1,
         showlegend: !listed.has(level),
       };
@@ -199,6 +199,7 @@
       const { traces, layout: own } = figure(view);
       view.plot ??= view.element.appendChild(connote.element("div"));
       await library.react(view.plot, traces, { ...layout(view), ...own }, config);
+      await connote.plotly.labels.keep(library, view);
     },
     image(view) {
       const { width, height } = view.plot.layout;

@@ -11,15 +11,42 @@
   // in front keeps a word such as "constructor" from the prototype of Plotly's cache of glyphs.
   const sceneText = (value) => `\u200b${connote.format(value).replaceAll("<", "<\u200b")}`;
 
-  // An axis with poles reaches equally far to either side of 0.
+  // A column-major 4 x 4 matrix times a vector.
+  const times = (vector, matrix) =>
+    vector.map((_, row) => vector.reduce((sum, value, i) => sum + matrix[4 * i + row] * value, 0));
+
+  // Where labels go: the scene as its camera sees it.
+  library.surfaces = (plot, traces) => {
+    const scene = plot._fullLayout.scene?._scene;
+    if (!scene?.glplot) return [];
+    scene.glplot.redraw();
+    // Each frame sets this to 2, which would halve the size of the text that is about to be added.
+    for (const object of scene.glplot.objects) object.pixelRatio = 1;
+    const { model, view, projection } = scene.glplot.cameraParams;
+    const { clientWidth: width, clientHeight: height } = scene.container;
+    const project = (place) => {
+      const point = AXES.map((name, axis) => place(name) * scene.dataScale[axis]);
+      const [x, y, , w] = [model, view, projection].reduce(times, [...point, 1]);
+      return [((1 + x / w) * width) / 2, ((1 - y / w) * height) / 2];
+    };
+    const pixel = (trace, i) => project((name) => trace[name][i]);
+    const covered = (plot.layout.scene.annotations ?? []).map((pole) => {
+      const [x, y] = project((name) => pole[name]);
+      return { x, y, w: 4 * pole.text.replace(/<.*?>/g, "").length + 2, h: 9 };
+    });
+    return [{ traces, width, height, pixel, covered, text: sceneText }];
+  };
+
+  // An axis with poles reaches to both sides of 0.
   function range({ options }, name, rows) {
     if (options[`${name}_range`]) return [...options[`${name}_range`]];
     const [low, high] = rows.length
       ? connote.extent(rows.map((row) => row[options[name]]))
       : [0, 0];
-    const reach = 1.15 * Math.max(-low, high) || 1;
     const margin = 0.08 * (high - low) || 1;
-    return options[`${name}_poles`] ? [-reach, reach] : [low - margin, high + margin];
+    const least = 0.5 * Math.max(-low, high) || 1;
+    const ends = [low - margin, high + margin];
+    return options[`${name}_poles`] ? [Math.min(ends[0], -least), Math.max(ends[1], least)] : ends;
   }
 
   function addPoles(name, poles, { traces, layout: { scene } }) {
@@ -28,7 +55,9 @@
     const centre = Object.fromEntries(
       AXES.map((axis) => [axis, crossing(scene[`${axis}axis`].range)]),
     );
-    const ends = scene[`${name}axis`].range.map((end) => ({ ...centre, [name]: end }));
+    // Plotly hides a label that rounding puts out of range.
+    const inset = (end) => centre[name] + 0.99 * (end - centre[name]);
+    const ends = scene[`${name}axis`].range.map((end) => ({ ...centre, [name]: inset(end) }));
     const [x, y, z] = AXES.map((axis) => ends.map((end) => end[axis]));
     traces.push({
       type: "scatter3d",
@@ -56,14 +85,15 @@
     const [x, y, z] = AXES.map((name) => rows.map((row) => row[options[name]]));
     return {
       ...trace,
+      uid: trace.legendgroup,
       type: "scatter3d",
       x,
       y,
       z,
       mode: options.label ? "markers+text" : "markers",
       marker: marker(view, rows, color, 4),
-      text: options.label && rows.map((row) => sceneText(row[options.label])),
-      textfont: { size: view.width < 500 ? 9 : 11, color: view.shaded ? ink : color },
+      pointLabels: options.label && rows.map((row) => connote.format(row[options.label])),
+      textfont: { size: connote.plotly.labels.SIZE, color: view.shaded ? ink : color },
       hovertext: rows.map((row) => hover(view, row)),
       hoverinfo: "text",
     };
@@ -72,12 +102,12 @@
   function scatter3d(view) {
     const rows = placed(view, AXES);
     const height = view.options.height ?? Math.min(680, Math.max(440, 0.85 * view.width));
-    const distance = view.width < 500 ? 1.35 : 1.05;
+    const distance = view.width < 500 ? 1.25 : 1.05;
     const eye = { x: 0.75 * distance, y: -1.6 * distance, z: 0.6 * distance };
     // With one `uirevision`, the camera and the hidden groups outlast a redrawing.
     const scene = {
       aspectmode: "cube",
-      camera: { eye, center: { x: 0, y: 0, z: -0.1 } },
+      camera: { eye, center: { x: 0, y: 0, z: -0.16 } },
       annotations: [],
     };
     const layout = {
