@@ -13,6 +13,11 @@ target_include_directories(connote_core PUBLIC .)
 target_include_directories(connote_core SYSTEM PUBLIC ${XXHASH_INCLUDE} ${FAST_FLOAT_INCLUDE})
 target_link_libraries(connote_core PUBLIC OpenMP::OpenMP_C PkgConfig::CORE m)
 
+pkg_check_modules(NET REQUIRED IMPORTED_TARGET libcurl libcrypto)
+file(GLOB net_sources CONFIGURE_DEPENDS net/*.c)
+add_library(connote_net STATIC ${net_sources})
+target_link_libraries(connote_net PUBLIC connote_core PkgConfig::NET)
+
 if(ISAL_FOUND)
   target_compile_definitions(connote_core PRIVATE CN_HAVE_ISAL)
   target_link_libraries(connote_core PUBLIC PkgConfig::ISAL)

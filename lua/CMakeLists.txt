@@ -25,6 +25,11 @@ add_lua_module(connote_binding connote.so ${binding})
 target_link_libraries(connote_binding PRIVATE connote_core)
 target_compile_definitions(connote_binding PRIVATE CN_VERSION="${PROJECT_VERSION}")
 
+file(GLOB net_binding CONFIGURE_DEPENDS binding/net/*.c)
+add_lua_module(connote_net_binding connote/net.so ${net_binding} binding/bind.c binding/job.c
+               binding/progress.c)
+target_link_libraries(connote_net_binding PRIVATE connote_net)
+
 add_executable(connote host/main.c)
 set_target_properties(connote PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(connote PRIVATE PkgConfig::LUA)

@@ -24,7 +24,7 @@ end
 ---@param path string
 local function fetch(entry, path)
   files.make_folder(paths.cache())
-  require("connote_net").download(download.address(entry), path, entry.sha256, entry.bytes)
+  require("connote.net").download(download.address(entry), path, entry.sha256, entry.bytes)
 end
 
 ---The path of a file in the cache. It is downloaded if it is not there, and takes its name only
@@ -46,7 +46,9 @@ function download.cached(entry)
     elseif errors.is_interrupt(problem) then
       error(problem, 0)
     end
+    -- The advice names the address, so the reason need not.
     why = tostring(problem):match("[^\n]*"):gsub("^[^:]*:%d+: ", "")
+    why = why:gsub(" " .. entry.url:gsub("%p", "%%%0") .. ":", " it:")
   end
   return nil, ("%s; save %s as %s"):format(why, entry.url, path)
 end

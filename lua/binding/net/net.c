@@ -1,0 +1,18 @@
+// connote.net: downloads. It is a module of its own, so that nothing else pays for loading libcurl.
+#include "binding/bind.h"
+#include "net/download.h"
+
+// download(url, path, SHA-256, bytes)
+static int download(lua_State *L) {
+  cn_download wanted = {bind_path(L, 1), bind_path(L, 3), bind_size(L, 4, 0, SIZE_MAX)};
+  const char *path = bind_path(L, 2);
+  cn_job job = bind_begin(1);
+  bind_end(L, &job, cn_download_run(&job, &wanted, path));
+  return 0;
+}
+
+__attribute__((visibility("default"))) int luaopen_connote_net(lua_State *L) {
+  static const luaL_Reg functions[] = {{"download", download}, {NULL, NULL}};
+  luaL_newlib(L, functions);
+  return 1;
+}
