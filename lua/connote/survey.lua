@@ -58,6 +58,19 @@ local function column_for(rated, name)
   return nil
 end
 
+---The column with this name, in any letter case.
+---@param rated connote.Frame
+---@param name string
+---@return string
+local function column_named(rated, name)
+  local found = nil
+  for _, column in ipairs(rated.columns) do
+    found = (column == name or not found and column:lower() == tostring(name):lower()) and column
+      or found
+  end
+  return found or errors.unknown("column", name, rated.columns)
+end
+
 ---The only column of ratings, if its name does not say what it rates.
 ---@param rated connote.Frame
 ---@return string?
@@ -94,7 +107,7 @@ local function compare(along, rated, column, words)
   local x, y = {}, {}
   for _, row in ipairs(rated) do
     local rating = row[column]
-    if rating ~= nil and type(rating) ~= "number" then
+    if rating ~= nil and (type(rating) ~= "number" or math.abs(rating) == math.huge) then
       errors.raise("%s has %s for %s, which is not a number", row.word, errors.show(rating), column)
     elseif rating and rating == rating and along.model:has(row.word) then
       x[#x + 1], y[#y + 1] = rating, along:project(row.word)
@@ -155,7 +168,7 @@ function survey.check(model, given)
   result.dimensions, result.recipe = {}, dimension.Dimension.recipe
   local rows = with_categories(rated)
   for i, along in ipairs(dimensions) do
-    local column = columns[along.name]
+    local column = columns[along.name] and column_named(rated, columns[along.name])
       or column_for(rated, along.name)
       or #dimensions == 1 and nameless_column(rated)
       or errors.raise(
@@ -164,7 +177,6 @@ function survey.check(model, given)
         along.name,
         along.name
       )
-    rated:column(column) -- raises if there is none
     result[i], result.dimensions[along.name] = compare(along, rows, column, result.words), along
   end
   return result

@@ -20,6 +20,21 @@ function csv.number(value)
   return (text:gsub(",", "."))
 end
 
+---A spreadsheet would run text that starts like a formula, and even quotes do not keep "1,5" from
+---being a number. A leading apostrophe does both jobs.
+---@param text string
+---@return boolean
+local function needs_guard(text)
+  return text:find "^'*[=+@\t\r-]" ~= nil or text:find "^[%d.' ]*,%d" ~= nil
+end
+
+---Text without the apostrophe that `encode` may have put before it.
+---@param text string
+---@return string
+function csv.unguard(text)
+  return text:byte() == 39 and needs_guard(text:sub(2)) and text:sub(2) or text
+end
+
 ---Whether text would read back as something else without quotes.
 ---@param text string
 ---@return boolean
@@ -27,6 +42,7 @@ local function needs_quotes(text)
   return text:find '[",;|\t\r\n]' ~= nil
     or text:find "^#" ~= nil
     or text:find "^[Ss][Ee][Pp]=" ~= nil
+    or text:find "^```" ~= nil
     or text == "true"
     or text == "false"
     or numbers.is(text)
@@ -43,8 +59,8 @@ local function cell(value, quote)
   elseif value == nil or type(value) == "boolean" then
     return value == nil and "" or tostring(value)
   end
-  -- A spreadsheet would run text that starts like a formula; a leading apostrophe keeps it text.
-  local text = unicode.valid(tostring(value)):gsub("^'*[=+@\t\r-]", "'%0")
+  local text = unicode.valid(tostring(value))
+  text = needs_guard(text) and "'" .. text or text
   return (quote or needs_quotes(text)) and '"' .. text:gsub('"', '""') .. '"' or text
 end
 

@@ -27,9 +27,14 @@ end
 ---@return string[]
 local function column_cells(frame, name, rows)
   local cells, numeric, width = { display.cell(name) }, false, 0
+  local fractions = false
   for i = 1, rows do
-    cells[i + 1] = display.cell(frame[i][name])
     numeric = numeric or type(frame[i][name]) == "number"
+    fractions = fractions or math.type(frame[i][name]) == "float"
+  end
+  for i = 1, rows do
+    local value = frame[i][name]
+    cells[i + 1] = display.cell(fractions and type(value) == "number" and value + 0.0 or value)
   end
   for _, text in ipairs(cells) do
     width = math.max(width, unicode.width(text))

@@ -39,6 +39,7 @@ options.of.dimension = {
   { "name", type = "string", help = "what to call the dimension" },
   { "poles", type = "string", many = true, help = "what to call its positive and negative ends" },
   options.encoding,
+  read.header,
 }
 
 ---The unit difference between a pair's unit vectors; nil if they have none.
@@ -95,7 +96,7 @@ end
 ---A dimension that runs from the second words of the pairs to the first. A pair with a word that the
 ---model lacks is left out, with a notice, and the word is listed in `.missing`.
 ---@param source connote.Pairs such as `cn.pairs.affluence`, `{{"rich", "poor"}, ...}` or a path
----@param given? { name?: string, poles?: string[], encoding?: string }
+---@param given? { name?: string, poles?: string[], encoding?: string, header?: boolean }
 ---@return connote.Dimension
 function Model:dimension(source, given)
   model.handle(self)
@@ -104,7 +105,7 @@ function Model:dimension(source, given)
     source = rawget(lists.pairs, source)
       or errors.unknown("list of pairs", source, lists.pairs.names)
   end
-  local word_pairs = read.pairs(source, { encoding = settings.encoding })
+  local word_pairs = read.pairs(source, options.pick(settings, options.of.read))
   local labels = settings.poles or word_pairs.poles or word_pairs[1]
   if #labels ~= 2 then
     errors.raise 'poles must be two names, such as { "rich", "poor" }'
@@ -203,7 +204,7 @@ end
 ---@return connote.Frame projections `.missing` lists the words that the model lacks
 function Model:project(words, dimensions)
   model.handle(self)
-  if type(words) == "string" and Model.has(self, words) and not words:find "[./]" then
+  if type(words) == "string" and not words:find "[./]" and not files.kind(words) then
     words = { words }
   end
   local rows, missing = known_rows(self, words)

@@ -23,7 +23,8 @@ local TRIMMED = BLANK ^ 0 * lpeg.C((BLANK ^ 0 * (1 - BLANK) ^ 1) ^ 0)
 ---@param text string
 ---@return string
 function cells.trim(text)
-  return text:find "^[!-~].*[!-~]$" and text or TRIMMED:match(text)
+  local first, last = text:byte(1) or 33, text:byte(-1) or 33
+  return first > 32 and first < 128 and last > 32 and last < 128 and text or TRIMMED:match(text)
 end
 
 ---A cell's text, whether or not it was quoted.
@@ -53,14 +54,16 @@ local function grammar(separator)
   local ending = between + NEWLINE
   local inside = (P '""' / '"' + (1 - P '"') ^ 1) ^ 0
   local quoted = lpeg.Cs(P '"' / "\0" * inside * (P '"' / "")) * #(pad ^ 0 * ending + ending)
-  local letters = (1 - S("\r\n" .. (separator or "")) - BLANK) ^ 1
+  local stop = S("\r\n" .. (separator or ""))
+  local letters = ((lpeg.R "!~" - stop) ^ 1 + (1 - stop - BLANK)) ^ 1
   local gap = spaced and pad - between or pad
   local plain = lpeg.C((gap ^ 0 * letters) ^ 0)
   if separator == "," or separator == ";" then
     plain = -P '"' * plain -- elsewhere a stray quote is a word, as in dictionaries made from text
   end
   local cell = pad ^ 0 * (quoted + plain) * gap ^ 0
-  local comment = P "# " * (1 - NEWLINE) ^ 0
+  local markdown = P "```" + "|" * S " :" ^ 0 * "---" -- a fence, or the rule below a header
+  local comment = (P "# " + markdown) * (1 - NEWLINE) ^ 0
   local row = lpeg.Ct(lpeg.Cg(lpeg.Cp(), "at") * (comment + cell * (between * cell) ^ 0))
   return lpeg.Ct((row * NEWLINE) ^ 0) * lpeg.Cp()
 end
@@ -91,7 +94,9 @@ local function fitness(sample, separator)
     if count > 0 then
       rows, split = rows + 1, split + (count > 1 and 1 or 0)
       present, title = present + (#row > 1 and 1 or 0), split == 0 and rows or title
-      even, widths = even and count == (widths or count), count
+      -- A quoted header may lack its corner, as R writes it.
+      even = even and count == (widths or count)
+      widths = not (rows == 1 and row[1]:byte() == 0) and count or nil
     end
   end
   if split > 0 and split == rows - title and split >= math.min(title, 2) and title <= 10 then
@@ -105,9 +110,9 @@ end
 ---@return string?
 local function separator_of(text, spaces)
   local sample = #text > SAMPLE_BYTES and text:sub(1, SAMPLE_BYTES):match "^.*[\r\n]" or text
-  local best, best_fitness = nil, 0
+  local best, best_fitness, unquoted = nil, 0, sample:gsub('"[^"]*"', "")
   for _, separator in ipairs(SEPARATORS) do
-    local fit = sample:find(separator, 1, true) and fitness(sample, separator) or 0
+    local fit = unquoted:find(separator, 1, true) and fitness(sample, separator) or 0
     if fit > best_fitness then
       best, best_fitness = separator, fit
     end

@@ -1,25 +1,29 @@
 -- The last stage of reading a table: its columns get names and types, and become a frame.
 local cells = require "connote.read.cells"
+local csv = require "connote.frame.csv"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
 local layout = require "connote.read.layout"
+local log = require "connote.log"
 local numbers = require "connote.read.numbers"
 local unicode = require "connote.core.unicode"
 
 ---@class connote.Column
 ---@field place integer
 ---@field name string
----@field kind "empty"|"text"|"boolean"|"number"|"mixed"
+---@field kind "empty"|"text"|"boolean"|"number" a few cells of text may stand among numbers
+---@field quoted_is_text boolean
 ---@field marks table<string, true> the decimal marks that its numbers are sure to have
 
 ---What the caller knows about a table.
 ---@class connote.TableHints
 ---@field all_words? integer a table of at most so many columns holds words alone
 ---@field spaces? "even"|"mostly" when spaces may separate cells
----@field ratings? boolean numbers are numbers, even in quotes or beside text
+---@field ratings? boolean numbers are numbers even in quotes
 
 local columns = {}
 
+local SAMPLE_ROWS = 200
 local BOOLEANS = { ["true"] = true, ["false"] = false }
 
 ---Whether quotes single out text, as R and `frame:save` use them, or stand around every cell.
@@ -33,44 +37,51 @@ local function quotes_mark_text(shape)
       end
     end
   end
-  return false
+  return shape.width == 1
 end
 
 ---A cell as text, without the apostrophe that keeps a spreadsheet from running it.
 ---@param cell string
 ---@return string
 local function text_of(cell)
-  local text = cells.text(cell)
-  return text:byte() == 39 and text:match "^'('*[=+@\t\r-].*)$" or text
+  return csv.unguard(cells.text(cell))
+end
+
+---@param column connote.Column
+---@param cell string
+---@return boolean
+local function is_quoted_text(column, cell)
+  return column.quoted_is_text and cell:byte() == 0 and not cell:find "^\0[^']*,%d" -- 1,5 needs them
 end
 
 ---@param body connote.Cells[]
 ---@param column connote.Column
----@param quoted_is_text boolean
----@param mixed? boolean whether a few cells of text may stand among numbers
-local function classify(body, column, quoted_is_text, mixed)
+---@param tolerance integer how many cells of text a column of numbers may hold
+local function classify(body, column, tolerance)
   local numeric, boolean, gaps, other = 0, 0, 0, 0
   for _, row in ipairs(body) do
     local cell = row[column.place] or ""
-    local text = cells.trim(cells.text(cell))
-    local literal = quoted_is_text and cell:byte() == 0 and not text:find "," -- 1,5 needs quotes
+    local text, literal = cells.trim(cells.text(cell)), is_quoted_text(column, cell)
     if not literal and numbers.is(text) then
-      numeric, column.marks[numbers.evidence(text) or ""] = numeric + 1, true
+      numeric = numeric + 1
+      local mark = text:match "([.,])[^.,]*$"
+      if mark and not column.marks[mark] then
+        column.marks[numbers.evidence(text) or ""] = true
+      end
     elseif not literal and BOOLEANS[text] ~= nil then
       boolean = boolean + 1
-    elseif text == "" or not literal and numbers.is_gap(text) then
-      gaps = gaps + (text == "" and 0 or 1)
-    elseif mixed then
-      other = other + 1
+    elseif cell == "" or cell == "\0" or not literal and numbers.is_gap(text) then
+      gaps = gaps + (text == "" and not literal and 0 or 1)
     else
-      column.kind = "text"
-      return
+      other = other + 1
+    end
+    if other > math.min(tolerance, numeric + SAMPLE_ROWS) then
+      break
     end
   end
-  column.kind = numeric > other + boolean and mixed and "mixed"
-    or numeric > 0 and other + boolean == 0 and "number"
+  column.kind = other <= tolerance and numeric > other + boolean and "number"
     or boolean > 0 and numeric + other == 0 and "boolean"
-    or numeric + other + gaps > 0 and "text"
+    or numeric + boolean + other + gaps > 0 and "text"
     or "empty"
 end
 
@@ -113,7 +124,8 @@ local function describe(sheet, shape, hints)
     local name = text_of(cell)
     name = marked and cell:byte() == 0 and name or unicode.normalise(cells.trim(name), true)
     local column = { place = place, name = name, marks = {} }
-    classify(shape.body, column, marked and not hints.ratings, hints.ratings and #found > 0)
+    column.quoted_is_text = marked and not hints.ratings
+    classify(shape.body, column, #found > 0 and #shape.body or 0) -- words come first, "1984" or not
     if column.kind ~= "empty" or name ~= "" then
       found[#found + 1] = column
       if seen[name] and name ~= "" then
@@ -167,19 +179,29 @@ end
 ---@param decimal? string
 ---@param rows connote.Row[]
 local function fill(sheet, body, column, decimal, rows)
-  local name, place, kind = column.name, column.place, column.kind
+  local name, place, kind, strays = column.name, column.place, column.kind, {}
+  local empty = column.quoted_is_text and "" or "\0"
   for i, row in ipairs(body) do
     local cell = row[place] or ""
-    if kind == "text" then
-      rows[i][name] = cell ~= "" and text_of(cell) or nil
+    if kind == "text" or is_quoted_text(column, cell) and cell ~= "\0" then
+      rows[i][name] = cell ~= "" and cell ~= empty and text_of(cell) or nil
     else
       local text = cells.trim(cells.text(cell))
       if kind == "boolean" then
         rows[i][name] = BOOLEANS[text]
       elseif not numbers.is_gap(text) then
-        rows[i][name] = number_of(sheet, row, text, decimal) or text
+        rows[i][name] = number_of(sheet, row, text, decimal) or text_of(cell)
+        strays[#strays + 1] = type(rows[i][name]) == "string" and errors.show(text) or nil
       end
     end
+  end
+  if #strays > 0 then
+    log.note(
+      "%s: the column %s has text among its numbers: %s",
+      sheet.path,
+      name,
+      log.list(strays, 3)
+    )
   end
 end
 

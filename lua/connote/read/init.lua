@@ -17,9 +17,14 @@ local options = require "connote.options"
 
 local read = {}
 
+local SUMMARIES = { total = true, totals = true, sum = true, mean = true, average = true }
+
+---@type connote.Option
+read.header = { "header", type = "boolean", help = "whether the first row names the columns" }
+
 options.of.read = {
   options.encoding,
-  { "header", type = "boolean", help = "whether the first row names the columns" },
+  read.header,
   { "separator", type = "string", help = "the character between cells" },
   { "decimal", type = "string", choices = { ".", "," }, help = "the decimal mark" },
 }
@@ -82,17 +87,24 @@ local function word_columns(rows, count)
   local names_it = count == 1 and layout.names_words or layout.names_side
   local named, textual = {}, {}
   for _, name in ipairs(rows.columns) do
-    local is_text = false
+    local first = nil
     for i = 1, #rows do
-      is_text = type(rows[i][name]) == "string"
-      if is_text then
+      first = rows[i][name]
+      if first ~= nil then
         break
       end
     end
-    textual[#textual + 1] = is_text and name or nil
-    named[#named + 1] = is_text and names_it(name) and name or nil
+    textual[#textual + 1] = type(first) == "string" and name or nil
+    named[#named + 1] = (type(first) ~= "number" or name == "word") and names_it(name) and name
+      or nil
   end
   local chosen = #named >= count and named or #textual >= count and textual or rows.columns
+  if #rows > 0 and #textual == 0 and #named == 0 then
+    errors.raise("the table has no column of words, only %s", log.list(rows.columns))
+  elseif count == 2 and chosen[2] and layout.names_second(chosen[1]) then
+    local reversed = not layout.names_second(chosen[2]) and not rows.first_line
+    chosen = reversed and { chosen[2], chosen[1] } or chosen
+  end
   return table.move(chosen, 1, math.min(count, #chosen), 1, {})
 end
 
@@ -100,9 +112,6 @@ end
 ---@param value any
 ---@return string?
 local function word_of(value)
-  if type(value) == "string" and value:find "^[!-~].*[!-~]$" then
-    return value
-  end
   local word = value ~= nil and require("connote.read.cells").trim(tostring(value)) or ""
   return word ~= "" and word or nil
 end
@@ -143,6 +152,10 @@ end
 local function pairs_in_table(source, given)
   local rows, fail = table_of(source, given, { all_words = 2, spaces = "mostly" })
   local columns, found = word_columns(rows, 2), {}
+  if #rows.columns > 2 and #rows > 0 then
+    local from = type(source) == "string" and source or "the frame"
+    log.note("%s: taking the pairs from the columns %s and %s", from, columns[1], columns[2])
+  end
   for i, row in ipairs(rows) do
     local first, second = word_of(row[columns[1]]), word_of(row[columns[2]])
     if not (first and second) then
@@ -196,6 +209,30 @@ function read.words(source, given)
   return words
 end
 
+---Whether the last row is a spreadsheet's sum or mean of the others, and not a rated word.
+---@param rated connote.Frame
+---@return boolean
+local function ends_in_summary(rated)
+  local last = rated[#rated]
+  if #rated < 3 or not SUMMARIES[last.word:lower():match "(%a+):?$"] then
+    return false
+  end
+  for name, value in pairs(last) do
+    local sum, count = 0.0, 0
+    for i = 1, type(value) == "number" and #rated - 1 or 0 do
+      if type(rated[i][name]) == "number" then
+        sum, count = sum + rated[i][name], count + 1
+      end
+    end
+    if
+      count > 0 and math.min(math.abs(value / sum - 1), math.abs(value * count / sum - 1)) < 0.005
+    then
+      return true
+    end
+  end
+  return false
+end
+
 ---A table of words and numbers, as a frame whose first column is `word`.
 ---@param source string|connote.Frame
 ---@param given? connote.ReadOptions
@@ -214,6 +251,12 @@ function read.ratings(source, given)
     repeats[#repeats + 1], seen[word] = seen[word], word
     return word
   end)
+  if ends_in_summary(rated) then
+    log.note(
+      "skipped the ratings' last row, %s, which sums up the others",
+      table.remove(rated).word
+    )
+  end
   if #repeats > 0 then
     log.note("the ratings repeat %s; each row counts", log.list(repeats))
   end

@@ -3,7 +3,6 @@ local cells = require "connote.read.cells"
 local errors = require "connote.errors"
 local log = require "connote.log"
 local numbers = require "connote.read.numbers"
-local unicode = require "connote.core.unicode"
 
 ---@class connote.Layout
 ---@field header? connote.Cells
@@ -29,20 +28,21 @@ local WORD_NAMES =
   set_of "word words term terms token tokens lemma item stimulus ord wort mot palabra"
 local SIDE_NAMES = set_of [[
   a b x y w v first second source target src tgt trg from to pole pair antonym antonyms synonym
-  synonyms opposite translation pos neg column col add subtract]]
+  synonyms opposite translation pos neg column col add subtract
+  positive negative left right high low plus minus]]
 local LANGUAGES = set_of [[
   en sv de fr es it nl da no fi pt ru pl eng swe english swedish german french spanish italian dutch
   danish norwegian finnish portuguese russian polish svenska engelska deutsch]]
 local OTHER_NAMES = set_of "category kind type group set label note notes comment id"
--- These head columns of pairs, but are also pairs themselves.
-local POLE_NAMES = set_of "positive negative left right high low plus minus"
+local SECOND_NAMES =
+  set_of "second target tgt trg to translation neg negative right low minus subtract"
 
 ---Whether a column's name, such as "word", "Word 2" or "rich_word", says that it holds words.
 ---@param name string
 ---@return boolean
 function layout.names_words(name)
   local stem = name:lower():gsub("[%s_.-]*%d*$", ""):gsub("[%s_.-][ab]$", "")
-  return WORD_NAMES[stem] or stem:find "^%a+[%s_.-]word$" ~= nil
+  return WORD_NAMES[stem] or stem:find "^%a+[%s_.-]words?$" ~= nil
 end
 
 ---Whether a column's name says that it holds one side of a pair.
@@ -51,11 +51,17 @@ end
 function layout.names_side(name)
   local stem =
     name:lower():gsub("[%s_.-]*%d*$", ""):gsub("[%s_.-]pole$", ""):gsub("^pole[%s_.-]", "")
-  return layout.names_words(name)
-    or SIDE_NAMES[stem]
-    or LANGUAGES[stem]
-    or POLE_NAMES[stem]
-    or false
+  return layout.names_words(name) or SIDE_NAMES[stem] or LANGUAGES[stem] or false
+end
+
+---Whether a column's name, such as "word2" or "target", says that it holds the pairs' second words.
+---@param name string
+---@return boolean
+function layout.names_second(name)
+  local lower = name:lower()
+  return SECOND_NAMES[lower:match "%a+"]
+    or lower:find "%f[%d]2$" ~= nil
+    or lower:find "%f[%a]b$" ~= nil
 end
 
 ---Whether a row consists of names that people give to columns.
@@ -65,12 +71,17 @@ local function has_known_names(row)
   local count, known, languages, words = cells.filled(row), 0, 0, 0
   for _, cell in ipairs(row) do
     local name = cells.trim(cells.text(cell)):lower()
+    if numbers.is(name) then
+      return false
+    end
     known = known + ((layout.names_side(name) or OTHER_NAMES[name]) and 1 or 0)
     words = words + (layout.names_words(name) and 1 or 0)
     languages = languages + (LANGUAGES[name] and 1 or 0)
   end
-  if count == 1 or count > 2 and words > 0 then
-    return words > 0
+  if count == 1 then
+    return WORD_NAMES[cells.trim(table.concat(row):gsub("\0", "")):lower()] == true
+  elseif count > 2 and words > 0 then
+    return true
   end
   -- "en,a" and "de,de" are entries of a dictionary.
   return known == count and row[1] ~= row[2] and (languages ~= 1 or words > 0)
@@ -82,19 +93,24 @@ end
 ---@param width integer
 ---@return boolean?
 local function heads_numbers(rows, place, width)
-  local heads = nil
-  for column = width, 1, -1 do
-    local numeric, other = 0, 0
+  local heads, some_bare = nil, false
+  for _, cell in ipairs(rows[place]) do
+    some_bare = some_bare or cell ~= "" and cell:byte() ~= 0
+  end
+  for column = 1, math.max(width, #rows[place]) do
+    local numeric, other, bare = 0, 0, some_bare
     for i = place + 1, math.min(#rows, place + SAMPLE_ROWS) do
-      local text = cells.trim(cells.text(rows[i][column]))
-      numeric = numeric + (numbers.is(text) and 1 or 0)
+      local cell = rows[i][column] or ""
+      local text = cells.trim(cells.text(cell))
+      numeric, bare = numeric + (numbers.is(text) and 1 or 0), bare or numbers.is(cell)
       other = other + ((numbers.is(text) or numbers.is_gap(text)) and 0 or 1)
     end
     local cell = rows[place][column] or ""
     local text = cells.trim(cells.text(cell))
-    if numeric > other or numeric + other == 0 and numbers.is(cell) then
-      local quoted_alone = cell:byte() == 0 and numbers.is(rows[#rows][column] or "")
-      heads = heads or not numbers.is_gap(text) and (quoted_alone or not numbers.is(text))
+    if numeric > other or numeric + other == 0 and numbers.is(text) then
+      -- Quotes that nothing calls for make a name of "1990".
+      local named = bare and cell:find "^\0[^,]+$" ~= nil
+      heads = heads or not numbers.is_gap(text) and (named or not numbers.is(text))
     end
   end
   return heads
@@ -113,16 +129,16 @@ local function usual_width(rows)
   return usual
 end
 
----@param rows connote.Cells[]
----@param place integer
----@param width integer
+---Whether a row starts as headers do: with "word" or an empty corner.
+---@param row connote.Cells
 ---@return boolean
-local function is_header(rows, place, width)
-  return has_known_names(rows[place]) or heads_numbers(rows, place, width) == true
+local function has_corner(row)
+  local name = cells.text(row[1]):lower()
+  return name == "word" or name == ""
 end
 
----The place of the table's first row. A title is narrower than the table, or stands apart above a
----header.
+---The place of the table's first row. A title is narrower than the table, or stands above a row
+---that is plainly a header.
 ---@param rows connote.Cells[]
 ---@param after_gap table<integer, true> the rows that follow an empty one
 ---@param width integer
@@ -130,16 +146,22 @@ end
 local function first_row(rows, after_gap, width)
   local narrow, lone, prose = true, true, true
   for place = 2, math.min(#rows, LONGEST_TITLE + 1) do
-    local count, last = cells.filled(rows[place - 1])
-    local above, full = rows[place - 1], select(2, cells.filled(rows[place])) >= width
+    local above, row = rows[place - 1], rows[place]
+    local count, last = cells.filled(above)
     if has_known_names(above) then
       break
     end
-    narrow, lone = narrow and last < width, lone and count == 1 and last < width
-    prose = prose and table.concat(above):find " " ~= nil
-    local apart = narrow or prose and (after_gap[place] or has_known_names(rows[place]))
-    if full and (lone or apart and is_header(rows, place, width)) then
-      return place
+    local lacks_corner = #above == width - 1 and count > 1 and above[1]:byte() == 0
+    narrow, lone =
+      narrow and last < width and not lacks_corner, lone and count == 1 and last < width
+    prose = prose and above[1]:find "^[^\0].* " ~= nil
+    if select(2, cells.filled(row)) >= width then
+      local apart = narrow or after_gap[place]
+      local named = (apart or prose and width == 1) and has_known_names(row)
+      local heads = (apart or prose and has_corner(row)) and heads_numbers(rows, place, width)
+      if lone or named or heads then
+        return place
+      end
     end
   end
   return 1
@@ -163,6 +185,19 @@ local function filled_rows(sheet)
   return rows, after_gap
 end
 
+---Says so when a header, such as "left, right", could also be words of the list.
+---@param sheet connote.Sheet
+---@param header connote.Cells
+local function note_doubtful_header(sheet, header)
+  local names = table.concat(header, ", "):gsub("\0", "")
+  for _, sign in ipairs { "word", "[%d_]", "^source, target", "^src, ", "^%a%a?, %a%a?$" } do
+    if names:lower():find(sign) then
+      return
+    end
+  end
+  log.note('%s: took "%s" as the header; if it is not one, pass header = false', sheet.path, names)
+end
+
 ---@param sheet connote.Sheet
 ---@param header? boolean whether the table has a header, if the user said
 ---@param all_words? integer a table of at most so many columns holds words alone
@@ -181,13 +216,11 @@ function layout.find(sheet, header, all_words)
     if width > (all_words or 0) then
       heads = heads_numbers(rows, start, width)
     end
-    local corner = cells.text(first[1]) == "" and cells.text(rows[#rows][1]) ~= "" and heads ~= nil
+    local corner = heads ~= nil and has_corner(first) and cells.text(rows[#rows][1]) ~= ""
     header = heads or corner or has_known_names(first)
     unsure = not header and heads == nil
-    if header and all_words and POLE_NAMES[unicode.normalise(cells.text(first[1]), true)] then
-      local advice = "if it is a pair, put another pair first"
-      local names = cells.text(first[1]) .. ", " .. cells.text(first[2])
-      log.note('%s: took "%s" as the header; %s', sheet.path, names, advice)
+    if header and all_words and heads == nil then
+      note_doubtful_header(sheet, first)
     end
     header = header or unsure and not all_words
   end

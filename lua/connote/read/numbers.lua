@@ -35,10 +35,16 @@ end
 ---@param decimal "."|","
 ---@return number?
 function numbers.parse(text, decimal)
-  if not text:find "^[-+%d.,\xE2]" or text == "-inf" or text == "-Inf" then
+  local plain, mark, rest = text:match "^(%-?[1-9]%d*)([.,]?)(%d*)$"
+  if not plain then
+    plain, mark, rest = text:match "^(%-?0)([.,])(%d+)$"
+  end
+  if plain and (mark == "" or mark == decimal) then
+    return tonumber(mark == "," and plain .. "." .. rest or text)
+  elseif plain and #rest ~= 3 or not text:find "%d" then
     return INFINITIES[text]
-  elseif decimal == "." and text:find "^%-?[1-9]%d*%.?%d*$" then
-    return tonumber(text)
+  elseif not text:find "^[-+%d.,\xE2]" then
+    return nil
   end
   text = text:gsub("\u{2212}", "-"):gsub("\u{A0}", " "):gsub("\u{202F}", " "):gsub("\u{2019}", "'")
   local sign, digits, exponent = text:match "^([-+]?)([%d.,' ]+)(.*)$"
@@ -54,7 +60,8 @@ end
 ---@param text string
 ---@return boolean
 function numbers.is(text)
-  return (numbers.parse(text, ".") or numbers.parse(text, ",")) ~= nil
+  return text:find "^%-?[1-9]%d*[.,]?%d*$" ~= nil
+    or (numbers.parse(text, ".") or numbers.parse(text, ",")) ~= nil
 end
 
 ---The decimal mark that `text` must have, if only one makes it a number.
