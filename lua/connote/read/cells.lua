@@ -10,6 +10,7 @@ local lpeg = require "lpeg"
 ---@field path string
 ---@field text string
 ---@field rows connote.Cells[] with the empty ones
+---@field quotes_mark_text boolean as R and `frame:save` use them, and not around every cell
 
 local cells = {}
 
@@ -32,6 +33,13 @@ end
 ---@return string
 function cells.text(cell)
   return cell and cell:byte() == 0 and cell:sub(2) or cell or ""
+end
+
+---Whether a cell is in quotes that no number would need, as 1,5 does between commas.
+---@param cell string
+---@return boolean
+function cells.is_literal(cell)
+  return cell:byte() == 0 and not cell:find "^\0[^']*,%d"
 end
 
 ---Raises an error about the line at a position in the text.
@@ -153,6 +161,22 @@ local function open(path, encoding)
   return sheet
 end
 
+---Whether a table of several rows and columns has quotes around every cell.
+---@param rows connote.Cells[]
+---@return boolean
+local function is_all_quoted(rows)
+  local wide = 0
+  for _, row in ipairs(rows) do
+    for _, cell in ipairs(row) do
+      if cell:byte() ~= 0 and cell ~= "" then
+        return false
+      end
+    end
+    wide = wide + (#row > 1 and 1 or 0)
+  end
+  return wide > 1
+end
+
 ---@param path string
 ---@param settings { encoding?: string, separator?: string }
 ---@param spaces? "even"|"mostly"
@@ -165,7 +189,7 @@ function cells.read(path, settings, spaces)
   if stop <= #sheet.text then
     cells.fail(sheet, stop, 'a cell starts with a quote (") but does not end with one')
   end
-  sheet.rows = rows
+  sheet.rows, sheet.quotes_mark_text = rows, not is_all_quoted(rows)
   return sheet
 end
 

@@ -26,32 +26,11 @@ local columns = {}
 local SAMPLE_ROWS = 200
 local BOOLEANS = { ["true"] = true, ["false"] = false }
 
----Whether quotes single out text, as R and `frame:save` use them, or stand around every cell.
----@param shape connote.Layout
----@return boolean
-local function quotes_mark_text(shape)
-  for i = 0, #shape.body do
-    for _, cell in ipairs(shape.body[i] or shape.header or {}) do
-      if cell ~= "" and cell:byte() ~= 0 then
-        return true
-      end
-    end
-  end
-  return shape.width == 1
-end
-
 ---A cell as text, without the apostrophe that keeps a spreadsheet from running it.
 ---@param cell string
 ---@return string
 local function text_of(cell)
   return csv.unguard(cells.text(cell))
-end
-
----@param column connote.Column
----@param cell string
----@return boolean
-local function is_quoted_text(column, cell)
-  return column.quoted_is_text and cell:byte() == 0 and not cell:find "^\0[^']*,%d" -- 1,5 needs them
 end
 
 ---@param body connote.Cells[]
@@ -61,7 +40,8 @@ local function classify(body, column, tolerance)
   local numeric, boolean, gaps, other = 0, 0, 0, 0
   for _, row in ipairs(body) do
     local cell = row[column.place] or ""
-    local text, literal = cells.trim(cells.text(cell)), is_quoted_text(column, cell)
+    local text, literal =
+      cells.trim(cells.text(cell)), column.quoted_is_text and cells.is_literal(cell)
     if not literal and numbers.is(text) then
       numeric = numeric + 1
       local mark = text:match "([.,])[^.,]*$"
@@ -118,7 +98,7 @@ end
 ---@param hints connote.TableHints
 ---@return connote.Column[] columns without those that have neither name nor content
 local function describe(sheet, shape, hints)
-  local marked, found, seen = quotes_mark_text(shape), {}, {}
+  local marked, found, seen = sheet.quotes_mark_text, {}, {}
   for place = 1, width_of(sheet, shape) do
     local cell = shape.header and shape.header[place] or ""
     local name = text_of(cell)
@@ -183,7 +163,7 @@ local function fill(sheet, body, column, decimal, rows)
   local empty = column.quoted_is_text and "" or "\0"
   for i, row in ipairs(body) do
     local cell = row[place] or ""
-    if kind == "text" or is_quoted_text(column, cell) and cell ~= "\0" then
+    if kind == "text" or column.quoted_is_text and cells.is_literal(cell) and cell ~= "\0" then
       rows[i][name] = cell ~= "" and cell ~= empty and text_of(cell) or nil
     else
       local text = cells.trim(cells.text(cell))

@@ -88,29 +88,25 @@ local function has_known_names(row)
 end
 
 ---Whether the row at `place` heads columns of numbers; nil if the table has no such column.
+---@param sheet connote.Sheet
 ---@param rows connote.Cells[]
 ---@param place integer
 ---@param width integer
 ---@return boolean?
-local function heads_numbers(rows, place, width)
-  local heads, some_bare = nil, false
-  for _, cell in ipairs(rows[place]) do
-    some_bare = some_bare or cell ~= "" and cell:byte() ~= 0
-  end
+local function heads_numbers(sheet, rows, place, width)
+  local heads = nil
   for column = 1, math.max(width, #rows[place]) do
-    local numeric, other, bare = 0, 0, some_bare
+    local numeric, other = 0, 0
     for i = place + 1, math.min(#rows, place + SAMPLE_ROWS) do
-      local cell = rows[i][column] or ""
-      local text = cells.trim(cells.text(cell))
-      numeric, bare = numeric + (numbers.is(text) and 1 or 0), bare or numbers.is(cell)
+      local text = cells.trim(cells.text(rows[i][column]))
+      numeric = numeric + (numbers.is(text) and 1 or 0)
       other = other + ((numbers.is(text) or numbers.is_gap(text)) and 0 or 1)
     end
     local cell = rows[place][column] or ""
     local text = cells.trim(cells.text(cell))
     if numeric > other or numeric + other == 0 and numbers.is(text) then
-      -- Quotes that nothing calls for make a name of "1990".
-      local named = bare and cell:find "^\0[^,]+$" ~= nil
-      heads = heads or not numbers.is_gap(text) and (named or not numbers.is(text))
+      local literal = sheet.quotes_mark_text and cells.is_literal(cell)
+      heads = heads or not numbers.is_gap(text) and (literal or not numbers.is(text))
     end
   end
   return heads
@@ -139,11 +135,12 @@ end
 
 ---The place of the table's first row. A title is narrower than the table, or stands above a row
 ---that is plainly a header.
+---@param sheet connote.Sheet
 ---@param rows connote.Cells[]
 ---@param after_gap table<integer, true> the rows that follow an empty one
 ---@param width integer
 ---@return integer
-local function first_row(rows, after_gap, width)
+local function first_row(sheet, rows, after_gap, width)
   local narrow, lone, prose = true, true, true
   for place = 2, math.min(#rows, LONGEST_TITLE + 1) do
     local above, row = rows[place - 1], rows[place]
@@ -158,7 +155,8 @@ local function first_row(rows, after_gap, width)
     if select(2, cells.filled(row)) >= width then
       local apart = narrow or after_gap[place]
       local named = (apart or prose and width == 1) and has_known_names(row)
-      local heads = (apart or prose and has_corner(row)) and heads_numbers(rows, place, width)
+      local heads = (apart or prose and has_corner(row))
+        and heads_numbers(sheet, rows, place, width)
       if lone or named or heads then
         return place
       end
@@ -205,7 +203,7 @@ end
 function layout.find(sheet, header, all_words)
   local rows, after_gap = filled_rows(sheet)
   local width = usual_width(rows)
-  local start = first_row(rows, after_gap, width)
+  local start = first_row(sheet, rows, after_gap, width)
   if start > 1 then
     local title = errors.show(cells.trim(table.concat(rows[1], " "):gsub("\0", "")):sub(1, 60))
     log.note("%s: skipped %s above the table: %s", sheet.path, log.count(start - 1, "line"), title)
@@ -214,7 +212,7 @@ function layout.find(sheet, header, all_words)
   if header == nil then
     local heads = nil
     if width > (all_words or 0) then
-      heads = heads_numbers(rows, start, width)
+      heads = heads_numbers(sheet, rows, start, width)
     end
     local corner = heads ~= nil and has_corner(first) and cells.text(rows[#rows][1]) ~= ""
     header = heads or corner or has_known_names(first)
