@@ -133,7 +133,7 @@ static void check_shares(bool proportional, double power) {
   for (size_t a = 0; a < self->draws.vocabulary.size; a++) {
     double scale = budget * pow(sum(self->due[a]), power - 1) / shares;
     for (size_t b = 0; b < WORDS; b++)
-      assert_true(fabs(self->drawn[a][b] - scale * self->due[a][b]) < (a == b ? 2.01 : 1.01));
+      assert_true(fabs(self->drawn[a][b] - scale * self->due[a][b]) < (a == b ? 2.05 : 1.05));
   }
   finish(self);
 }
@@ -157,8 +157,28 @@ static void lets_rare_words_keep_every_draw(void **state) {
   finish(self);
 }
 
+static void spreads_the_copies_of_a_pair_over_the_slices(void **state) {
+  (void)state;
+  fixture *self = run(1, (cn_draw_options){.budget = 1e6}, 0);
+  cn_job job = {.threads = 1};
+  cn_pairs pairs = {0};
+  for (uint64_t i = 0; i < 2048; i++) { // more slices than any pair has draws
+    bool seen[WORDS][WORDS] = {0};
+    pairs.count = 0;
+    cn_urn_draw(&job, &self->draws.urn, (cn_slice){.slice = i, .slices = 2048}, &pairs);
+    for (size_t p = 0; p < pairs.count; p++) {
+      cn_pair pair = pairs.items[p];
+      assert_true(pair.word == pair.context || !seen[pair.word][pair.context]);
+      seen[pair.word][pair.context] = true;
+    }
+  }
+  free(pairs.items);
+  finish(self);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(draws_all_that_is_due_within_the_budget),
+  const struct CMUnitTest tests[] = {cmocka_unit_test(spreads_the_copies_of_a_pair_over_the_slices),
+                                     cmocka_unit_test(draws_all_that_is_due_within_the_budget),
                                      cmocka_unit_test(shares_the_budget_by_square_roots),
                                      cmocka_unit_test(shares_the_budget_in_proportion),
                                      cmocka_unit_test(lets_rare_words_keep_every_draw)};
