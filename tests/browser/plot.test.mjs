@@ -8,7 +8,8 @@ const WORDS = ["</script>", "<b>bold</b>", 'a"b,c', "caf\ufffd", "constructor", 
 const gallery = join(folder(), "my #1 gallery.html");
 connote(source("tests/browser/pages/gallery.lua"), gallery);
 
-const texts = (page, selector) => page.locator(selector).allTextContents();
+const texts = async (page, selector) =>
+  (await page.locator(selector).allTextContents()).filter(Boolean);
 const traces = (page, name) => page.evaluate((id) => connote.views.get(id).plot.data, name);
 
 test("a page of every kind of figure", (t) =>

@@ -2,13 +2,13 @@ local support = require "support"
 
 -- Runs `install_packages` where apt-get only echoes, and dpkg knows every package but `absent`.
 local function install(groups, absent)
-  local script = ([[
+  local script = ([=[
     source scripts/setup/common.sh
     dpkg-query() { [[ " %s " == *" $4 "* ]] && return 1; echo installed; }
     apt-get() { echo "apt-get $*"; }
     env() { "${@:2}"; }
     sudo() { "$@"; }
-    install_packages %s]]):format(absent, groups)
+    install_packages %s]=]):format(absent, groups)
   return support.shell("bash -euo pipefail -c " .. support.quote(script))
 end
 
