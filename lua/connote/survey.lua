@@ -68,7 +68,10 @@ local function column_named(rated, name)
     found = (column == name or not found and column:lower() == tostring(name):lower()) and column
       or found
   end
-  return found or errors.unknown("column", name, rated.columns)
+  if not found then
+    errors.unknown("column", name, rated.columns)
+  end
+  return found --[[@as string]]
 end
 
 ---The only column of ratings, if its name does not say what it rates.

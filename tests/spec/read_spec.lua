@@ -104,6 +104,7 @@ describe("a file of pairs", function()
   for _, text in ipairs {
     "rich,poor\nposh,plain",
     "rich poor\nposh  plain\n",
+    "rich - poor\nposh - plain\n",
     "Word 1;Word 2\nrich;poor\nposh;plain\n",
     "negative,positive\npoor,rich\nplain,posh\n",
     "sv\ten\nrich\tpoor\nposh\tplain\n",
@@ -132,6 +133,14 @@ describe("a file of pairs", function()
     )
   end)
 
+  it("keeps punctuation that a dictionary lists as words", function()
+    local found = word_pairs 'och and\n, ,\n" "\n; ;\n# #\ni in\n'
+    assert.same(
+      { 6, { ",", "," }, { '"', '"' }, { "#", "#" } },
+      { #found, found[2], found[3], found[5] }
+    )
+  end)
+
   it("may have 100,000 rows", function()
     local lines = {}
     for i = 1, 100000 do
@@ -143,6 +152,14 @@ describe("a file of pairs", function()
 end)
 
 describe("a file of words", function()
+  it("says when it leaves columns of words unread", function()
+    assert.matches("first of 2 columns", support.notices(words, "golf,polo\njudo,rugby\n")[1])
+  end)
+
+  it("may have 20,000 words on one line", function()
+    assert.equal(20000, #words(("golf"):rep(20000, ", ")))
+  end)
+
   for _, text in ipairs {
     "new york\nice cream\n",
     "Word\r\n\r\n new york\r\nice cream",

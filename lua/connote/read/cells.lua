@@ -57,7 +57,8 @@ end
 ---@return table pattern
 local function grammar(separator)
   local spaced = separator == " "
-  local between = spaced and S " \t" ^ 1 or P(separator or false)
+  local dash = (P "-" + "\u{2013}") * S " \t" ^ 1 * #(1 - S " \t\r\n" - lpeg.R "09") -- as in "rich - poor"
+  local between = spaced and S " \t" ^ 1 * dash ^ -1 or P(separator or false)
   local pad = BLANK - (spaced and P(false) or between)
   local ending = between + NEWLINE
   local inside = (P '""' / '"' + (1 - P '"') ^ 1) ^ 0
@@ -68,10 +69,12 @@ local function grammar(separator)
   local plain = lpeg.C((gap ^ 0 * letters) ^ 0)
   if separator == "," or separator == ";" then
     plain = -P '"' * plain -- elsewhere a stray quote is a word, as in dictionaries made from text
+  elseif separator then
+    quoted = quoted - P('"' .. separator .. '"') * NEWLINE -- the entry that translates " as "
   end
   local cell = pad ^ 0 * (quoted + plain) * gap ^ 0
   local markdown = P "```" + "|" * S " :" ^ 0 * "---" -- a fence, or the rule below a header
-  local comment = (P "# " + markdown) * (1 - NEWLINE) ^ 0
+  local comment = (P "# " - "# #" + markdown) * (1 - NEWLINE) ^ 0
   local row = lpeg.Ct(lpeg.Cg(lpeg.Cp(), "at") * (comment + cell * (between * cell) ^ 0))
   return lpeg.Ct((row * NEWLINE) ^ 0) * lpeg.Cp()
 end

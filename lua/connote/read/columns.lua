@@ -124,16 +124,14 @@ local function describe(sheet, shape, hints)
   return found
 end
 
----The decimal mark of a column's doubtful numbers, such as 1,234: that of its other numbers, or
----else of the table's.
----@param column connote.Column
----@param all connote.Column[]
+---The decimal mark that the numbers of these columns agree on, if they do.
+---@param some connote.Column[]
 ---@return string?
-local function decimal_of(column, all)
-  local point, comma = column.marks["."], column.marks[","]
-  for _, other in ipairs((point or comma) and {} or all) do
-    if other.kind ~= "text" then
-      point, comma = point or other.marks["."], comma or other.marks[","]
+local function decimal_of(some)
+  local point, comma = false, false
+  for _, column in ipairs(some) do
+    if column.kind == "number" then
+      point, comma = point or column.marks["."], comma or column.marks[","]
     end
   end
   return point and not comma and "." or comma and not point and "," or nil
@@ -192,13 +190,14 @@ end
 ---@return connote.Frame
 function columns.frame(sheet, shape, hints, decimal)
   local all, names = describe(sheet, shape, hints), {}
-  local result = frame.new()
+  local result, usual = frame.new(), decimal_of(all)
   for i = 1, #shape.body do
     result[i] = {}
   end
   for i, column in ipairs(all) do
     names[i] = column.name
-    fill(sheet, shape.body, column, decimal or decimal_of(column, all), result)
+    -- A doubtful number, such as 1,234, follows the rest of its column, or else of the table.
+    fill(sheet, shape.body, column, decimal or decimal_of { column } or usual, result)
   end
   result.columns = names
   if shape.unsure then

@@ -161,7 +161,9 @@ local function pairs_in_table(source, given)
     if not (first and second) then
       fail(
         i,
-        ("a pair needs two words, but this has %s"):format(errors.show(first or second or ""))
+        ("a pair needs two words, but this has %s"):format(
+          errors.show((first or second or ""):sub(1, 60))
+        )
       )
     end
     found[i] = { first, second }
@@ -201,6 +203,13 @@ function read.words(source, given)
   local rows, fail = table_of(source --[[@as string]], given, { all_words = 1 })
   local one_line = #rows == 1 and type(source) == "string" and rows.columns[2] == "column2"
   local columns = one_line and rows.columns or word_columns(rows, 1)
+  if
+    not one_line
+    and type(source) == "string"
+    and type(rows[1] and rows[1].column2) == "string"
+  then
+    log.note("%s: taking the words from the first of %d columns", source, #rows.columns)
+  end
   for i, row in ipairs(rows) do
     for _, column in ipairs(columns) do
       words[#words + 1] = word_of(row[column]) or fail(i, "the word is missing")

@@ -151,7 +151,11 @@ local function first_row(sheet, rows, after_gap, width)
     local lacks_corner = #above == width - 1 and count > 1 and above[1]:byte() == 0
     narrow, lone =
       narrow and last < width and not lacks_corner, lone and count == 1 and last < width
-    prose = prose and above[1]:find "^[^\0].* " ~= nil
+    prose = prose
+        and last <= width
+        and table.concat(above, ","):find "^[^\0]*$"
+        and above[1]:find " " ~= nil
+      or false
     if select(2, cells.filled(row)) >= width then
       local apart = narrow or after_gap[place]
       local named = (apart or prose and width == 1) and has_known_names(row)
