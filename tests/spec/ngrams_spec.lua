@@ -1,5 +1,5 @@
 local cn = require "connote"
-local support = require "tests.support"
+local support = require "support"
 
 local with_data = support.with_data(it, pending)
 
