@@ -1,6 +1,5 @@
 -- Count the word pairs in Google Books Ngrams shards, for training
 local cn = require "connote"
-local files = require "connote.files"
 
 local args = cn.command {
   about = "Count the word pairs in Google Books Ngrams shards, for `connote train --counts`.",
@@ -31,9 +30,9 @@ if args.merge and (args.years or args.periods or args.tags ~= "skip" or not args
   error("--merge keeps the years, tags and case that the files were counted with", 0)
 end
 if args.periods then
-  files.make_folder(args.out)
+  cn.files.make_folder(args.out)
 end
-files.check_writable(args.periods and args.out .. "/period.counts" or args.out)
+cn.files.check_writable(args.periods and args.out .. "/period.counts" or args.out)
 
 local settings = cn.options.pick(args, cn.options.of.ngrams)
 settings.periods = args.periods

@@ -31,10 +31,10 @@ static cn_status open_part(cn_job *job, loader *self, size_t index) {
                    "%s and %s were counted with different settings of \"%s\", and cannot be "
                    "merged; open them one at a time",
                    self->paths[0], self->paths[index], option);
-  CN_TRY(CN_RESERVE(job, self->named, self->shard_capacity,
-                    self->shard_count + part->shard_count + 1));
-  for (size_t i = 0; i < part->shard_count; i++)
+  for (size_t i = 0; i < part->shard_count; i++) {
+    CN_TRY(CN_RESERVE(job, self->named, self->shard_capacity, self->shard_count + 1));
     self->named[self->shard_count++] = (cn_named_shard){part->shards[i], self->paths[index]};
+  }
   return CN_OK;
 }
 

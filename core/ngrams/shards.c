@@ -21,7 +21,8 @@ static cn_status check_neighbours(cn_job *job, const cn_named_shard *a, const cn
 }
 
 cn_status cn_shards_list(cn_job *job, cn_named_shard *named, size_t count, cn_shard *sorted) {
-  qsort(named, count, sizeof *named, compare_shards);
+  if (count > 1)
+    qsort(named, count, sizeof *named, compare_shards);
   const cn_named_shard *previous = NULL;
   for (size_t i = 0; i < count; i++) {
     sorted[i] = named[i].shard;

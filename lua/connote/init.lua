@@ -49,5 +49,6 @@ cn.command = require("connote.command").parse
 cn.recipe = require("connote.recipe").start
 cn.options = require "connote.options"
 cn.log = require "connote.log"
+cn.files = require "connote.files"
 
 return cn
