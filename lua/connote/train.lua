@@ -37,7 +37,7 @@ options.of.train = {
     type = "number",
     min = 0.01,
     max = 1e9,
-    help = "n-grams: the most pairs drawn in an epoch for each distinct word and context (default: 6)",
+    help = "n-grams: the most pairs drawn in an epoch for each distinct word and context (default: 4)",
   },
   {
     "draws",
@@ -59,7 +59,7 @@ options.of.train = {
 ---@field alpha? number the first learning rate, which falls to 0.0001; default 0.035
 ---@field group? integer pairs of one word that share their negatives; default 2
 ---@field parts? integer the most threads that can train at once; default 64
----@field budget? number for counts: the most pairs drawn in an epoch for each distinct word and context; default 6
+---@field budget? number for counts: the most pairs drawn in an epoch for each distinct word and context; default 4
 ---@field draws? "balanced"|"proportional" for counts: whether the budget spares rare words (the default) or thins all words alike
 ---@field seed? integer default 1
 ---@field threads? integer the result does not depend on it
