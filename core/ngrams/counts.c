@@ -4,13 +4,6 @@
 
 static const cn_store_kind KIND = {"counts", 1};
 
-cn_status cn_add_matches(cn_job *job, uint64_t *sum, uint64_t more) {
-  *sum += more;
-  if (*sum <= CN_MAX_MATCHES)
-    return CN_OK;
-  return CN_FAIL(job, "the counts add up to more than the limit of 10^18");
-}
-
 static cn_status map_sections(cn_job *job, cn_counts *counts) {
   const cn_store *store = &counts->store;
   const cn_counts_summary *summary = cn_store_array(job, store, "summary", 1, sizeof *summary);

@@ -57,7 +57,12 @@ static inline size_t cn_period_years(cn_count_settings settings) {
 }
 
 // Adds `more` to `*sum`, both at most CN_MAX_MATCHES, and fails if the result is not.
-cn_status cn_add_matches(cn_job *job, uint64_t *sum, uint64_t more);
+static inline cn_status cn_add_matches(cn_job *job, uint64_t *sum, uint64_t more) {
+  *sum += more;
+  if (*sum <= CN_MAX_MATCHES)
+    return CN_OK;
+  return CN_FAIL(job, "the counts add up to more than the limit of 10^18");
+}
 
 // Opens a file and verifies its checksums. Close it even after a failure.
 cn_status cn_counts_open(cn_job *job, const char *path, cn_counts *counts);

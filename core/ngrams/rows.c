@@ -30,6 +30,19 @@ static inline bool take_field(const char **at, char separator, uint64_t *value) 
   return *(*at)++ == separator && take_number(at, COUNT_DIGITS, value);
 }
 
+// Nearly every year has four digits, which are converted together.
+static inline bool take_year(const char **at, uint64_t *year) {
+  uint32_t digits;
+  memcpy(&digits, *at, sizeof digits);
+  digits -= 0x30303030;
+  if ((digits | (digits + 0x76767676)) & 0x80808080)
+    return take_number(at, YEAR_DIGITS, year);
+  digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff;
+  *year = (digits & 0xff) * 100 + (digits >> 16);
+  *at += YEAR_DIGITS;
+  return true;
+}
+
 static cn_status hand_over(cn_job *job, cn_row_reader *reader, cn_ngram_rows *batch) {
   cn_status status = batch->count ? reader->take(job, reader->state, batch) : CN_OK;
   batch->count = 0;
@@ -41,7 +54,7 @@ static inline cn_status read_years(cn_job *job, cn_row_reader *reader, cn_ngram_
                                    const char *at, const char *end) {
   while (at < end) {
     uint64_t year, matches, unused;
-    if (*at++ != '\t' || !take_number(&at, YEAR_DIGITS, &year) || (*at != '\t' && *at != ','))
+    if (*at++ != '\t' || !take_year(&at, &year) || (*at != '\t' && *at != ','))
       return fail_layout(job, batch->block, batch->ngram.data);
     reader->first_year = CN_MIN(reader->first_year, (uint32_t)year);
     reader->last_year = CN_MAX(reader->last_year, (uint32_t)year);

@@ -246,8 +246,11 @@ static cn_status add_words(cn_job *job, cn_tally *tally, const ngram *gram, size
 }
 
 // A shard's fingerprint is a sum over its rows, so it does not depend on how they are grouped.
-static void add_to_shard(cn_shard *shard, const ngram *gram, cn_year_matches row) {
-  uint64_t weight = cn_random_child((cn_random){row.year}, row.matches).counter | 1;
+static inline uint64_t row_weight(cn_year_matches row) {
+  return cn_random_next(&(cn_random){row.matches * CN_YEARS + row.year}) | 1;
+}
+
+static void add_to_shard(cn_shard *shard, const ngram *gram, uint64_t weight) {
   shard->fingerprint[0] += gram->hash.low64 * weight;
   shard->fingerprint[1] += gram->hash.high64 * weight;
   shard->length = CN_MAX(shard->length, gram->tokens.count);
@@ -256,7 +259,7 @@ static void add_to_shard(cn_shard *shard, const ngram *gram, cn_year_matches row
 static cn_status add_to_period(cn_job *job, cn_tally *tally, ngram *gram, size_t period) {
   cn_count_settings settings = tally->periods[period].settings;
   cn_period_tally *totals = &tally->totals[period];
-  uint64_t matches = 0;
+  uint64_t rows = 0, matches = 0, weight = 0;
   for (size_t i = 0; i < gram->rows->count; i++) {
     cn_year_matches row = gram->rows->rows[i];
     if (row.year < settings.first_year || row.year > settings.last_year)
@@ -264,10 +267,13 @@ static cn_status add_to_period(cn_job *job, cn_tally *tally, ngram *gram, size_t
     if (gram->counted && !gram->identified)
       CN_TRY(identify(job, tally, gram));
     matches += row.matches;
-    totals->seen.rows[gram->tokens.kind]++;
+    rows++;
     totals->year_tokens[row.year - settings.first_year] += row.matches * gram->words;
-    add_to_shard(&totals->shard, gram, row);
+    weight += row_weight(row);
   }
+  if (rows)
+    add_to_shard(&totals->shard, gram, weight);
+  totals->seen.rows[gram->tokens.kind] += rows;
   totals->seen.matches[gram->tokens.kind] += matches;
   return gram->counted && matches ? add_words(job, tally, gram, period, matches) : CN_OK;
 }
