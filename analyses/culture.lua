@@ -55,7 +55,7 @@ for i, model in ipairs(models) do
     for _, row in ipairs(result) do
       built[row.dimension] = result.dimensions[row.dimension]
       row.model, row.pairs = model.name, #built[row.dimension].pairs
-      row.ratings = source == "survey" and inputs.ratings and inputs.ratings:match "[^/]*$"
+      row.ratings = source == "survey" and inputs.ratings and cn.files.name(inputs.ratings)
         or source
       table.insert(checks, row)
     end
