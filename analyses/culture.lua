@@ -40,7 +40,7 @@ if corpus then
   local model = cn.train(source, cn.options.pick(run.options, cn.options.of.train))
   model:save(path)
   cn.log.note("saved %s", path)
-  model.name = names[model.name] and path or model.name
+  model.name = names["model.cnv"] and path or "model.cnv"
   table.insert(models, 1, model)
 end
 
