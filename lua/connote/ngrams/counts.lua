@@ -7,7 +7,7 @@ local log = require "connote.log"
 local unicode = require "connote.core.unicode"
 
 ---@class connote.Counts
----@field name string its years, such as "2000-2009", or "all years"
+---@field name string its years, such as "2000-2009", or "n-grams" when all were counted
 ---@field years? integer[] the first and the last; nil when all were counted
 ---@field lowercase boolean
 ---@field tags "skip"|"cut"
@@ -42,7 +42,7 @@ function counts.wrap(handle)
   local all = first == counting.ALL_YEARS[1] and last == counting.ALL_YEARS[2]
   return setmetatable({
     handle = handle,
-    name = all and "all years" or first == last and tostring(first) or first .. "-" .. last,
+    name = all and "n-grams" or first == last and tostring(first) or first .. "-" .. last,
     years = not all and { first, last } or nil,
     lowercase = about.lowercase,
     tags = about.cut_tags and "cut" or "skip",

@@ -25,10 +25,10 @@ local function refuse_empty(result, first_year, last_year)
     local form = "no row falls in %s; the rows of the %s run from %d to %d"
     errors.raise(form, result.name, shards, first_year, last_year)
   elseif kinds[1].rows == 0 and result.tags == "skip" then
-    local form = 'all rows of %s have part-of-speech tags; add plain shards, or set tags to "cut"'
+    local form = 'all rows (%s) have part-of-speech tags; add plain shards, or set tags to "cut"'
     errors.raise(form, result.name)
   end
-  errors.raise("the rows of %s hold no word with a count above 0", result.name)
+  errors.raise("the rows (%s) hold no word with a count above 0", result.name)
 end
 
 ---@param results connote.Counts[]
