@@ -22,7 +22,7 @@ cn_status cn_tokeniser_take(cn_job *job, void *tokeniser, const cn_block *block,
 
 // Frees the tokeniser (which may be NULL) and, if `status` is CN_OK, makes the corpus of `files`
 // files.
-cn_status cn_tokeniser_finish(cn_job *job, cn_tokeniser *tokeniser, cn_status status, size_t files,
+cn_status cn_tokeniser_finish(cn_job *job, cn_tokeniser *self, cn_status status, size_t files,
                               cn_corpus *corpus);
 
 // Reads text files. Free the corpus even after a failure.

@@ -120,7 +120,7 @@ static void plan_tile(const cn_block_trainer *self, const group *groups, size_t 
 
   for (size_t k = 0; k < network->negative; k++) {
     uint32_t word = cn_draw_negative(&network->negatives, &self->chunk->outputs, task->output_part,
-                                     &task->stream);
+                                     &task->phase);
     tile->negatives[k] = row_for(self, tile, network->outputs, word, &cold);
     float shares[CN_TILE_INPUTS];
     memcpy(shares, sizes, sizeof shares);
@@ -146,23 +146,23 @@ static void collect_loss(cn_step *step, double *loss) {
   }
 }
 
-cn_status cn_train_block(cn_job *job, cn_block_trainer *self, cn_block_task task, double *loss) {
+cn_status cn_train_block(cn_job *job, cn_block_trainer *self, cn_block_task *task) {
   size_t end;
   CN_TRY(cn_poll(job));
-  CN_TRY(
-      form_groups(job, self, cn_block_index(self->chunk, task.input_part, task.output_part), &end));
-  self->step.rate = task.rate;
+  CN_TRY(form_groups(job, self, cn_block_index(self->chunk, task->input_part, task->output_part),
+                     &end));
+  self->step.rate = task->rate;
   size_t tiles = (end - 1 + CN_TILE_INPUTS - 1) / CN_TILE_INPUTS;
   for (size_t t = 0; t <= tiles; t++) { // tile t is planned while tile t - 1 is trained
     size_t first = 1 + t * CN_TILE_INPUTS;
     cn_tile *next = &self->tiles[t % 2];
     next->cold_count = 0;
     if (t < tiles)
-      plan_tile(self, self->groups + first, end - first, &task, next);
+      plan_tile(self, self->groups + first, end - first, task, next);
     if (t > 0)
       self->network->kernel(&self->step, &self->tiles[(t - 1) % 2], next);
     if (t == tiles || (t + 1) % TILES_BETWEEN_POLLS == 0) {
-      collect_loss(&self->step, loss);
+      collect_loss(&self->step, &task->loss);
       CN_TRY(cn_poll(job));
     }
   }

@@ -18,13 +18,13 @@ typedef struct cn_block_trainer cn_block_trainer;
 
 cn_block_trainer *cn_block_trainer_create(cn_job *job, const cn_network *network,
                                           const cn_chunk *chunk);
-void cn_block_trainer_free(cn_block_trainer *trainer);
+void cn_block_trainer_free(cn_block_trainer *self);
 
 typedef struct {
   uint32_t input_part, output_part;
   float rate;
-  cn_random stream;
+  uint64_t phase; // of the output part's negatives; moved on
+  double loss;    // the pairs' losses are added
 } cn_block_task;
 
-// Adds the sum of the pairs' losses to `*loss`.
-cn_status cn_train_block(cn_job *job, cn_block_trainer *trainer, cn_block_task task, double *loss);
+cn_status cn_train_block(cn_job *job, cn_block_trainer *self, cn_block_task *task);

@@ -41,10 +41,13 @@ cn_status cn_negatives_create(cn_job *job, const cn_vocabulary *vocabulary,
                               const cn_partition *partition, cn_negatives *negatives);
 void cn_negatives_free(cn_negatives *negatives);
 
+// Draws step round [0, 1) by the golden ratio from a random `*phase`. Each is fair, and together
+// they spread more evenly than independent ones, which offsets the noise of sharing them.
 static inline uint32_t cn_draw_negative(const cn_negatives *negatives, const cn_partition *outputs,
-                                        uint32_t part, cn_random *stream) {
-  uint64_t bits = cn_random_next(stream);
-  uint32_t run = (uint32_t)(((bits >> 32) * outputs->runs) >> 32);
+                                        uint32_t part, uint64_t *phase) {
+  *phase += 0x9e3779b97f4a7c15U;
+  __uint128_t place = (__uint128_t)*phase * outputs->runs;
+  uint32_t run = (uint32_t)(place >> 64), fraction = (uint32_t)((uint64_t)place >> 32);
   struct cn_alias alias = negatives->aliases[run];
-  return cn_member(outputs, (uint32_t)bits < alias.threshold ? run : alias.other, part);
+  return cn_member(outputs, fraction < alias.threshold ? run : alias.other, part);
 }

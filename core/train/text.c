@@ -94,7 +94,7 @@ static cn_status fill(cn_job *job, const void *state, cn_slice slice, cn_pairs *
   cn_random luck = cn_random_child(slice.epoch_stream, 1);
   uint64_t turn = (uint64_t)((__uint128_t)source->pieces * slice.slice / slice.slices);
   uint64_t stop = (uint64_t)((__uint128_t)source->pieces * (slice.slice + 1) / slice.slices);
-  survivors kept;
+  survivors kept = {0};
   for (; turn < stop; turn++) {
     size_t from = shuffled(turn, source->pieces, order) * source->piece_length;
     size_t to = CN_MIN(from + source->piece_length, source->corpus->length);

@@ -16,7 +16,7 @@ static const double FINAL_RATE = 1e-4;
 
 // What each of the seed's random streams is for.
 enum { START_STREAM, EPOCH_STREAM, CHUNK_STREAM };
-enum { INPUT_TURNS, OUTPUT_TURNS, FIRST_BLOCK };
+enum { INPUT_TURNS, OUTPUT_TURNS, PHASES };
 
 typedef struct {
   const cn_pair_source *source;
@@ -26,7 +26,9 @@ typedef struct {
   cn_chunk chunk;
   cn_block_trainer **trainers; // by thread
   cn_pairs *unsorted;          // by thread
-  double *part_losses;         // of the chunk, by input part
+  struct {
+    _Alignas(64) cn_block_task task;
+  } tasks[CN_MAX_PARTS]; // by output part, carried through a chunk
 } training;
 
 static cn_random stream_for(const training *run, uint64_t purpose, uint64_t index) {
@@ -70,7 +72,6 @@ static cn_status prepare(cn_job *job, training *run) {
   CN_TRY(cn_negatives_create(job, vocabulary, &run->chunk.outputs, &network->negatives));
   network->inputs = cn_alloc_large(job, rows, network->stride * sizeof(float));
   network->outputs = cn_alloc_large(job, rows, network->stride * sizeof(float));
-  run->part_losses = cn_alloc(job, parts, sizeof *run->part_losses);
   run->unsorted = cn_alloc(job, threads, sizeof *run->unsorted);
   run->trainers = cn_alloc(job, threads, sizeof(cn_block_trainer *));
   for (size_t thread = 0; run->trainers && thread < threads; thread++)
@@ -98,12 +99,10 @@ static cn_status train_block(cn_job *job, training *run, uint64_t chunk, uint32_
   double done =
       ((double)chunk + (double)round / parts) / (double)(run->epoch_chunks * run->options->epochs);
   double alpha = run->options->alpha;
-  size_t block = cn_block_index(&run->chunk, input_part, output_part);
-  cn_block_task task = {input_part, output_part,
-                        (float)(alpha + (fmin(FINAL_RATE, alpha) - alpha) * done),
-                        cn_random_child(stream_for(run, CHUNK_STREAM, chunk), FIRST_BLOCK + block)};
-  return cn_train_block(job, run->trainers[omp_get_thread_num()], task,
-                        &run->part_losses[input_part]);
+  cn_block_task *task = &run->tasks[output_part].task;
+  task->input_part = input_part;
+  task->rate = (float)(alpha + (fmin(FINAL_RATE, alpha) - alpha) * done);
+  return cn_train_block(job, run->trainers[omp_get_thread_num()], task);
 }
 
 // The blocks of `side` input parts over `side` rounds touch only `side` output parts. Training such
@@ -134,6 +133,9 @@ static cn_status train_chunk(cn_job *job, training *run, uint64_t chunk) {
   cn_partition_turn(&run->chunk.inputs, cn_random_child(stream, INPUT_TURNS));
   cn_partition_turn(&run->chunk.outputs, cn_random_child(stream, OUTPUT_TURNS));
   uint32_t parts = run->chunk.inputs.parts, side = square_side(parts, job->threads);
+  cn_random phases = cn_random_child(stream, PHASES);
+  for (uint32_t part = 0; part < parts; part++)
+    run->tasks[part].task = (cn_block_task){.output_part = part, .phase = cn_random_next(&phases)};
 #pragma omp parallel num_threads(job->threads)
   {
 #pragma omp for schedule(dynamic)
@@ -165,10 +167,8 @@ static cn_status train_epoch(cn_job *job, training *run, size_t epoch, double *m
     CN_TRY(train_chunk(job, run, chunk));
     for (size_t slice = 0; slice < CN_CHUNK_SLICES; slice++)
       pairs += (double)run->chunk.slices[slice].pairs.count;
-    for (size_t part = 0; part < run->chunk.inputs.parts; part++) {
-      loss += run->part_losses[part];
-      run->part_losses[part] = 0;
-    }
+    for (size_t part = 0; part < run->chunk.inputs.parts; part++)
+      loss += run->tasks[part].task.loss;
     // Untrained vectors lose log 2 on the context and on each negative.
     if (!(loss <= 10 * pairs * (double)(run->options->negative + 1)))
       return CN_FAIL(job, "training diverged in epoch %zu; lower alpha", epoch + 1);
@@ -219,6 +219,5 @@ cn_status cn_train(cn_job *job, const cn_pair_source *source, const cn_train_opt
   free(run.network.inputs);
   free(run.trainers);
   free(run.unsorted);
-  free(run.part_losses);
   return status;
 }

@@ -37,8 +37,10 @@ static void train_chunk(cn_job *job, cn_chunk *chunk, cn_block_trainer *trainer,
     assert_int_equal(cn_chunk_sort(job, chunk, slice, &pairs), CN_OK);
   }
   for (uint32_t block = 0; block < PARTS * PARTS; block++) {
-    cn_block_task task = {block / PARTS, block % PARTS, 0, cn_random_child(random, 2 + block)};
-    assert_int_equal(cn_train_block(job, trainer, task, &(double){0}), CN_OK);
+    cn_block_task task = {.input_part = block / PARTS,
+                          .output_part = block % PARTS,
+                          .phase = cn_random_next(&random)};
+    assert_int_equal(cn_train_block(job, trainer, &task), CN_OK);
   }
 }
 
