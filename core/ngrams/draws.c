@@ -1,7 +1,5 @@
 #include "ngrams/draws.h"
 
-#include <math.h>
-
 enum { PAIRS_BETWEEN_REPORTS = 1 << 16 };
 
 static const double MOST_DRAWS = 1e15;
@@ -11,12 +9,17 @@ typedef struct {
   float keep;    // its chance to survive subsampling; 0 if it is not trained
 } trained_word;
 
+// The pairs that have a word as input.
+typedef struct {
+  double weight, contexts;
+} input_word;
+
 typedef struct {
   const cn_counts *counts;
   cn_draws *draws;
   uint32_t *order;     // ids in `counts`, by rank
   trained_word *words; // by id in `counts`
-  double *weights;     // by rank: of all the pairs that have the word as input
+  input_word *inputs;  // by rank
   double distinct;     // how many (word, context) have any weight
   double reach[CN_DISTANCES];
 } planner;
@@ -72,40 +75,33 @@ static cn_status read_pairs(cn_job *job, planner *self, pass purpose) {
     if (weight > 0 && purpose == FILL_URN)
       CN_TRY(cn_urn_add(job, &self->draws->urn, (cn_pair){first.rank, second.rank}, weight));
     if (weight > 0 && purpose == WEIGH_WORDS) {
-      self->weights[first.rank] += weight;
-      self->weights[second.rank] += weight;
+      self->inputs[first.rank].weight += weight;
+      self->inputs[first.rank].contexts++;
+      self->inputs[second.rank].weight += weight;
+      self->inputs[second.rank].contexts++;
       self->distinct += 2;
     }
   }
   return CN_OK;
 }
 
-// A word's draws in an epoch. Once `level` is large, they are all that it is due.
-static double share(double weight, double level, bool proportional) {
-  return CN_MIN(weight, level * (proportional ? weight : sqrt(weight)));
-}
-
-static double total_share(const planner *self, double level, bool proportional) {
-  double total = 0;
-  for (size_t rank = 0; rank < self->draws->vocabulary.size; rank++)
-    total += share(self->weights[rank], level, proportional);
-  return total;
-}
-
-// Sets each word's scale, and returns the draws in an epoch: the budget, or all that are due.
+// Sets each word's scale, and returns the draws in an epoch.
 static double fit_budget(planner *self, cn_draw_options options) {
-  double budget = CN_MIN(options.budget * self->distinct, MOST_DRAWS);
-  double low = 0x1p-80, high = 0x1p80;
-  for (int step = 0; step < 40; step++) {
-    double middle = sqrt(low * high);
-    *(total_share(self, middle, options.proportional) <= budget ? &low : &high) = middle;
+  size_t words = self->draws->vocabulary.size;
+  double all_weight = 0, total = 0;
+  for (size_t rank = 0; rank < words; rank++)
+    all_weight += self->inputs[rank].weight;
+  double budget = CN_MIN(options.budget, MOST_DRAWS / self->distinct);
+  for (size_t rank = 0; rank < words; rank++) {
+    input_word word = self->inputs[rank];
+    if (word.weight == 0)
+      continue;
+    double ratio = options.proportional ? self->distinct / all_weight : word.contexts / word.weight;
+    double scale = CN_MIN(budget * ratio, 1);
+    self->draws->scales[rank] = (float)scale;
+    total += scale * word.weight;
   }
-  for (size_t rank = 0; rank < self->draws->vocabulary.size; rank++) {
-    double weight = self->weights[rank];
-    if (weight > 0)
-      self->draws->scales[rank] = (float)(share(weight, low, options.proportional) / weight);
-  }
-  return total_share(self, low, options.proportional);
+  return total;
 }
 
 static cn_status plan(cn_job *job, const cn_train_options *training, cn_draw_options options,
@@ -141,10 +137,10 @@ cn_status cn_draws_prepare(cn_job *job, const cn_counts *counts, const cn_train_
                   .draws = draws,
                   .order = cn_alloc(job, words, sizeof *self.order),
                   .words = cn_alloc(job, words, sizeof *self.words),
-                  .weights = cn_alloc(job, words, sizeof *self.weights)};
+                  .inputs = cn_alloc(job, words, sizeof *self.inputs)};
   cn_status status = plan(job, training, options, &self);
   free(self.order);
   free(self.words);
-  free(self.weights);
+  free(self.inputs);
   return status;
 }

@@ -11,8 +11,8 @@
 
 typedef struct {
   double budget; // the most draws in an epoch, for each distinct (word, context)
-  // Over budget, scale all words alike. Otherwise rare words keep every draw, and common words get
-  // a share that grows like a square root.
+  // Scale all words alike. Otherwise each word has a budget of its own, from its distinct contexts,
+  // whose number grows more slowly than its count.
   bool proportional;
 } cn_draw_options;
 

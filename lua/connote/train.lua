@@ -37,13 +37,13 @@ options.of.train = {
     type = "number",
     min = 0.01,
     max = 1e9,
-    help = "n-grams: the most pairs drawn in an epoch for each distinct word and context (default: 4)",
+    help = "n-grams: the most pairs drawn in an epoch for each distinct word and context (default: 6)",
   },
   {
     "draws",
     type = "string",
     choices = { "balanced", "proportional" },
-    help = "n-grams: whether the budget spares rare words (the default) or thins all words alike",
+    help = "n-grams: a budget for each word (the default), or one that thins all words alike",
   },
   options.seed,
   options.threads,
@@ -59,8 +59,8 @@ options.of.train = {
 ---@field alpha? number the first learning rate, which falls to 0.0001; default 0.035
 ---@field group? integer pairs of one word that share their negatives; default 2
 ---@field parts? integer the most threads that can train at once; default 64
----@field budget? number for counts: the most pairs drawn in an epoch for each distinct word and context; default 4
----@field draws? "balanced"|"proportional" for counts: whether the budget spares rare words (the default) or thins all words alike
+---@field budget? number for counts: the most pairs drawn in an epoch for each distinct word and context; default 6
+---@field draws? "balanced"|"proportional" for counts: a budget for each word (the default), or one that thins all words alike
 ---@field seed? integer default 1
 ---@field threads? integer the result does not depend on it
 

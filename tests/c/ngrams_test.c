@@ -120,32 +120,34 @@ static void draws_all_that_is_due_within_the_budget(void **state) {
   finish(self);
 }
 
-// Each word's draws follow its weight to this power, and its contexts keep their proportions.
-static void check_shares(bool proportional, double power) {
+// Each word's draws follow its weight or its number of contexts, and its contexts keep their
+// proportions.
+static void check_shares(bool proportional) {
   fixture *self = run(1000000, (cn_draw_options){20, proportional}, 1);
-  double budget = 0, shares = 0;
+  double budget = 0, weight = 0, own[WORDS] = {0};
   for (int a = 0; a < WORDS; a++) {
-    shares += pow(sum(self->due[a]), power);
+    weight += sum(self->due[a]);
     for (int b = 0; b < WORDS; b++)
-      budget += 20 * (self->due[a][b] > 0) * (a == b ? 2 : 1);
+      own[a] += 20 * (self->due[a][b] > 0) * (a == b ? 2 : 1);
+    budget += own[a];
   }
   assert_true(fabs(self->draws.source.pairs / budget - 1) < 1e-4);
   for (size_t a = 0; a < self->draws.vocabulary.size; a++) {
-    double scale = budget * pow(sum(self->due[a]), power - 1) / shares;
+    double scale = proportional ? budget / weight : own[a] / sum(self->due[a]);
     for (size_t b = 0; b < WORDS; b++)
       assert_true(fabs(self->drawn[a][b] - scale * self->due[a][b]) < (a == b ? 2.05 : 1.05));
   }
   finish(self);
 }
 
-static void shares_the_budget_by_square_roots(void **state) {
+static void shares_the_budget_by_contexts(void **state) {
   (void)state;
-  check_shares(false, 0.5);
+  check_shares(false);
 }
 
 static void shares_the_budget_in_proportion(void **state) {
   (void)state;
-  check_shares(true, 1);
+  check_shares(true);
 }
 
 static void lets_rare_words_keep_every_draw(void **state) {
@@ -179,7 +181,7 @@ static void spreads_the_copies_of_a_pair_over_the_slices(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(spreads_the_copies_of_a_pair_over_the_slices),
                                      cmocka_unit_test(draws_all_that_is_due_within_the_budget),
-                                     cmocka_unit_test(shares_the_budget_by_square_roots),
+                                     cmocka_unit_test(shares_the_budget_by_contexts),
                                      cmocka_unit_test(shares_the_budget_in_proportion),
                                      cmocka_unit_test(lets_rare_words_keep_every_draw)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,7 +21,7 @@ Counts.__index = Counts
 
 local counts = { Counts = Counts }
 
-local BUDGET = 4 -- draws in an epoch for each distinct word and context
+local BUDGET = 6 -- draws in an epoch for each distinct word and context
 local KINDS = { "plain", "tagged", "placeholder" }
 
 ---@param values integer[]
