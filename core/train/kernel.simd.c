@@ -126,11 +126,19 @@ CN_INLINE void combine(size_t terms, bool keep, float *target, float *const *row
 #define CASE(n)                                                                                    \
   case n:                                                                                          \
     combine_fixed(n, keep, target, rows, factors, stride, ahead);                                  \
-    break;
+    break
   switch (terms) {
-    CASE(1)
-    CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8) CASE(9) default
-        : combine_fixed(MOST_TERMS, keep, target, rows, factors, stride, ahead);
+    CASE(1);
+    CASE(2);
+    CASE(3);
+    CASE(4);
+    CASE(5);
+    CASE(6);
+    CASE(7);
+    CASE(8);
+    CASE(9);
+  default:
+    combine_fixed(MOST_TERMS, keep, target, rows, factors, stride, ahead);
   }
 #undef CASE
 }
