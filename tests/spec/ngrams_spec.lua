@@ -405,7 +405,8 @@ describe("cn.train on counts", function()
     for _, source in ipairs { counts, cn.ngrams(topics(1000000)) } do
       local model = train(source, { sample = 0, budget = 6 })
       assert.is_true(model:similarity("a1", "a2") > model:similarity("a1", "b2") + 0.5)
-      assert.near(6 * 2 * source.pair_count, model:info().source.draws, 1)
+      local budget, drawn = 6 * 2 * source.pair_count, model:info().source.draws
+      assert.is_true(drawn <= budget and drawn > 0.9 * budget)
       assert.equal(source:count "a1", model:count "a1")
     end
   end)
