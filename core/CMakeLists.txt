@@ -13,6 +13,16 @@ target_include_directories(connote_core PUBLIC .)
 target_include_directories(connote_core SYSTEM PUBLIC ${XXHASH_INCLUDE} ${FAST_FLOAT_INCLUDE})
 target_link_libraries(connote_core PUBLIC OpenMP::OpenMP_C PkgConfig::CORE m)
 
+# base/blas.c loads these when they are first needed.
+pkg_check_modules(BLAS REQUIRED openblas)
+pkg_check_modules(LAPACKE REQUIRED lapacke)
+list(GET BLAS_LINK_LIBRARIES 0 blas_library)
+list(GET LAPACKE_LINK_LIBRARIES 0 lapacke_library)
+target_include_directories(connote_core SYSTEM PUBLIC ${BLAS_INCLUDE_DIRS} ${LAPACKE_INCLUDE_DIRS})
+set_source_files_properties(base/blas.c PROPERTIES COMPILE_DEFINITIONS
+                            "CN_BLAS_LIBRARY=\"${blas_library}\";CN_LAPACKE_LIBRARY=\"${lapacke_library}\"")
+target_link_libraries(connote_core PUBLIC ${CMAKE_DL_LIBS})
+
 pkg_check_modules(NET REQUIRED IMPORTED_TARGET libcurl libcrypto)
 file(GLOB net_sources CONFIGURE_DEPENDS net/*.c)
 add_library(connote_net STATIC ${net_sources})

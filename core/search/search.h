@@ -1,0 +1,34 @@
+// Exact nearest neighbours by cosine. The answers are the same bytes on any number of threads and
+// with any instruction set, and equal cosines go to the commoner word.
+#pragma once
+
+#include "model/model.h"
+
+// What to find the neighbours of: words of a model, or any vectors.
+typedef struct {
+  size_t count;
+  const cn_model *model; // the words' model, which need not be the one searched; or NULL
+  const uint32_t *ids;   // the words; NULL for the model's first `count`
+  const float *vectors;  // without a model: count x vector_size, finite, of any length but 0
+} cn_queries;
+
+typedef struct {
+  const cn_model *model; // where to look
+  size_t limit;          // only at its first so many words; 0 for all
+  size_t k;
+  bool keep_self; // if not, a word of the searched model is left out of its own neighbours
+} cn_search;
+
+// All zeros is empty.
+typedef struct {
+  size_t count;        // of queries
+  size_t k;            // as asked, or fewer when some query has fewer words to choose from
+  uint32_t *ids;       // count x k, nearest first
+  float *similarities; // count x k
+} cn_neighbours;
+
+void cn_neighbours_free(cn_neighbours *found);
+
+// Free `found` even after a failure. Many queries in one call are far faster than one at a time,
+// and a model's first `limit` words among themselves (`ids` NULL) are faster still.
+cn_status cn_nearest(cn_job *job, cn_queries queries, cn_search search, cn_neighbours *found);
