@@ -27,4 +27,79 @@ describe("statistics", function()
     assert.matches("equally long", support.error_of(stats.pearson, x, { 1, 2 }))
     assert.matches("at least 2", support.error_of(stats.sd, { 1 }))
   end)
+
+  describe("agree with SciPy", function()
+    local function close(expected, actual)
+      assert.near(expected, actual, 1e-9 * math.abs(expected))
+    end
+
+    it("on the normal distribution", function()
+      for _, case in ipairs {
+        { -20, 2.75362411860616e-89 },
+        { -1.96, 0.0249978951482204 },
+        { 0.3, 0.617911422188953 },
+        { 4, 0.999968328758167 },
+      } do
+        close(case[2], stats.normal_cdf(case[1]))
+        close(case[1], stats.normal_quantile(case[2]))
+      end
+      assert.same({ -math.huge, 0 }, { stats.normal_quantile(0), stats.normal_quantile(0.5) })
+    end)
+
+    it("on Student's t", function()
+      for _, case in ipairs {
+        { -300, 1, 0.00106102902422049 },
+        { 2.5, 2, 0.935194139889245 },
+        { -0.1, 7.5, 0.461482666033895 },
+        { -12, 123, 9.65942965901413e-23 },
+        { 1.7, 40, 0.951552271188213 },
+        { -2, 100000, 0.0227514817287533 },
+      } do
+        close(case[3], stats.t_cdf(case[1], case[2]))
+        close(case[1], stats.t_quantile(case[3], case[2]))
+      end
+      assert.same({ 0, 0.5 }, { stats.t_cdf(-math.huge, 3), stats.t_cdf(0, 3) })
+    end)
+
+    it("on intervals", function()
+      for expected, actual in pairs {
+        [{ 0.424391213393215, 0.95069325378656 }] = {
+          stats.fisher_interval(stats.pearson(x, y), #x),
+        },
+        [{ 6.39070263179559, 8.61111555002259 }] = { stats.mean_interval(y, 0.9) },
+        [{ 4.4, 10.62 }] = { stats.interval(y) },
+        [{ -1, 1 }] = { stats.fisher_interval(0.5, 3) },
+      } do
+        close(expected[1], actual[1])
+        close(expected[2], actual[2])
+      end
+    end)
+
+    it("on tied ranks and z-scores", function()
+      close(0.670288734443808, stats.spearman({ 1, 2, 2.0, 3, 5, 5, 5 }, { 2, 1, 4, 4, 3, 9, 7 }))
+      close(-1.59527462239516, stats.z_scores(y)[8])
+    end)
+  end)
+
+  it("draw the same numbers from a seed, and leave math.random alone", function()
+    math.randomseed(7)
+    local expected = math.random(1 << 40)
+    math.randomseed(7)
+    assert.same(stats.random(3):resample(x), stats.random(3):resample(x))
+    assert.not_same(stats.random(3):sample(x), stats.random(3, 1):sample(x))
+    assert.equal(expected, math.random(1 << 40))
+  end)
+
+  it("shuffle evenly", function()
+    local random, seen, orders = stats.random(), {}, 0
+    for _ = 1, 6000 do
+      local order = table.concat(random:sample { "a", "b", "c" })
+      seen[order] = (seen[order] or 0) + 1
+    end
+    for _, count in pairs(seen) do
+      orders = orders + 1
+      assert.near(1000, count, 120)
+    end
+    assert.equal(6, orders)
+  end)
 end)

@@ -1,0 +1,45 @@
+// connote.core.stats: the special functions that Lua's math library lacks, and random streams.
+#include "base/random.h"
+#include "binding/bind.h"
+
+#include <math.h>
+
+static int complementary_error(lua_State *L) {
+  lua_pushnumber(L, erfc(luaL_checknumber(L, 1)));
+  return 1;
+}
+
+static int log_gamma(lua_State *L) {
+  lua_pushnumber(L, lgamma(luaL_checknumber(L, 1))); // NOLINT(concurrency-mt-unsafe): sign unread
+  return 1;
+}
+
+static cn_random stream_at(lua_State *L, int index) {
+  return (cn_random){(uint64_t)luaL_checkinteger(L, index)};
+}
+
+// child(state, index) -> the state of an independent stream
+static int child(lua_State *L) {
+  cn_random stream = cn_random_child(stream_at(L, 1), (uint64_t)luaL_checkinteger(L, 2));
+  lua_pushinteger(L, (lua_Integer)stream.counter);
+  return 1;
+}
+
+// draw(state, [limit]) -> next state, a whole number from 1 to limit or else a number in [0, 1)
+static int draw(lua_State *L) {
+  cn_random stream = stream_at(L, 1);
+  if (lua_isnoneornil(L, 2))
+    lua_pushnumber(L, cn_random_unit(&stream));
+  else
+    lua_pushinteger(L, 1 + (lua_Integer)cn_random_below(&stream, bind_size(L, 2, 1, INT64_MAX)));
+  lua_pushinteger(L, (lua_Integer)stream.counter);
+  lua_insert(L, -2);
+  return 2;
+}
+
+static const luaL_Reg functions[] = {{"erfc", complementary_error},
+                                     {"log_gamma", log_gamma},
+                                     {"child", child},
+                                     {"draw", draw},
+                                     {NULL, NULL}};
+BIND_MODULE(stats, functions)

@@ -1,0 +1,258 @@
+-- Statistics of lists of numbers.
+local errors = require "connote.errors"
+local options = require "connote.options"
+
+local stats = {}
+
+local SHARE = { "the share", type = "number", min = 0, max = 1, required = true }
+local FREEDOM = { "the degrees of freedom", type = "number", min = 1e-3, required = true }
+
+---@type connote.Option
+options.level =
+  { "level", type = "number", min = 0, max = 1, default = 0.95, help = "the intervals' coverage" }
+
+---Raises unless `values` is a list of numbers with no gaps.
+---@param values any
+---@param least integer
+---@return integer count
+local function count_of(values, least)
+  local count = 0
+  for key in pairs(errors.expect(values, "table", "the list of numbers")) do
+    count = math.type(key) == "integer" and math.max(count, key) or count
+  end
+  for i = 1, count do
+    local value = values[i]
+    if type(value) ~= "number" or value ~= value then
+      errors.raise("item %d of the list must be a number, not %s", i, errors.show(value))
+    end
+  end
+  if count < least then
+    errors.raise("the list has %d numbers, but needs at least %d", count, least)
+  end
+  return count
+end
+
+---The arithmetic mean.
+---@param values number[]
+---@return number
+function stats.mean(values)
+  local count, sum = count_of(values, 1), 0.0
+  for i = 1, count do
+    sum = sum + values[i]
+  end
+  return sum / count
+end
+
+---Each number less the mean. Shifting by the first number gives a constant list exact zeros.
+---@param values number[]
+---@return number[]
+local function deviations(values)
+  local shifted = {}
+  for i = 1, count_of(values, 1) do
+    shifted[i] = values[i] - values[1]
+  end
+  local mean = stats.mean(shifted)
+  for i, value in ipairs(shifted) do
+    shifted[i] = value - mean
+  end
+  return shifted
+end
+
+---The sum of the products of two lists' deviations from their means.
+---@param x number[]
+---@param y number[]
+---@return number
+local function comoment(x, y)
+  local x_deviations, y_deviations, sum = deviations(x), deviations(y), 0.0
+  if #x ~= #y then
+    errors.raise("the lists must be equally long, but have %d and %d numbers", #x, #y)
+  end
+  for i = 1, #x do
+    sum = sum + x_deviations[i] * y_deviations[i]
+  end
+  return sum
+end
+
+---The sample standard deviation, which divides by n - 1.
+---@param values number[]
+---@return number
+function stats.sd(values)
+  local count = count_of(values, 2)
+  return math.sqrt(comoment(values, values) / (count - 1))
+end
+
+---Each number's distance from the mean, in sample standard deviations.
+---@param values number[]
+---@return number[]
+function stats.z_scores(values)
+  local sd, scores = stats.sd(values), deviations(values)
+  if sd == 0 then
+    errors.raise "numbers that are all the same have no z-scores"
+  end
+  for i, deviation in ipairs(scores) do
+    scores[i] = deviation / sd
+  end
+  return scores
+end
+
+---@param values number[]
+---@return number[]
+local function in_order(values)
+  local sorted = table.move(values, 1, count_of(values, 1), 1, {})
+  table.sort(sorted)
+  return sorted
+end
+
+---@param sorted number[]
+---@param share number
+---@return number
+local function interpolate(sorted, share)
+  local place = 1 + (#sorted - 1) * share
+  local below, above = sorted[math.floor(place)], sorted[math.ceil(place)]
+  return below + (above - below) * (place % 1)
+end
+
+---The value that a `share` of the numbers lies below, interpolated as R and NumPy do by default.
+---@param values number[]
+---@param share number from 0 to 1
+---@return number
+function stats.quantile(values, share)
+  return interpolate(in_order(values), options.value(share, SHARE))
+end
+
+---The middle value.
+---@param values number[]
+---@return number
+function stats.median(values)
+  return stats.quantile(values, 0.5)
+end
+
+---Pearson's r; nil when either list is constant or has fewer than two numbers.
+---@param x number[]
+---@param y number[]
+---@return number?
+function stats.pearson(x, y)
+  if count_of(x, 0) < 2 and count_of(y, 0) < 2 then
+    return nil
+  end
+  local joint, spread = comoment(x, y), math.sqrt(comoment(x, x) * comoment(y, y))
+  return spread > 0 and math.max(-1.0, math.min(1.0, joint / spread)) or nil
+end
+
+---Each number's place in rising order, from 1. Equal numbers share the mean of their places.
+---@param values number[]
+---@return number[]
+function stats.ranks(values)
+  local first, last, ranks = {}, {}, {}
+  for place, value in ipairs(count_of(values, 0) > 0 and in_order(values) or {}) do
+    first[value], last[value] = first[value] or place, place
+  end
+  for i, value in ipairs(values) do
+    ranks[i] = (first[value] + last[value]) / 2
+  end
+  return ranks
+end
+
+---Spearman's rho: Pearson's r between the ranks.
+---@param x number[]
+---@param y number[]
+---@return number?
+function stats.spearman(x, y)
+  return stats.pearson(stats.ranks(x), stats.ranks(y))
+end
+
+---@param value any
+---@param freedom? number
+---@return number
+local function lower_tail(value, freedom)
+  count_of({ errors.expect(value, "number", "the value") }, 1)
+  return require("connote.stats.distributions").tail(-value, freedom)
+end
+
+---The chance that a standard normal variable is below `z`.
+---@param z number
+---@return number
+function stats.normal_cdf(z)
+  return lower_tail(z)
+end
+
+---The value that a `share` of the standard normal distribution lies below.
+---@param share number from 0 to 1
+---@return number
+function stats.normal_quantile(share)
+  return require("connote.stats.distributions").quantile(options.value(share, SHARE))
+end
+
+---The chance that Student's t is below `t`. A two-sided p is `2 * t_cdf(-math.abs(t), freedom)`.
+---@param t number
+---@param freedom number the degrees of freedom
+---@return number
+function stats.t_cdf(t, freedom)
+  return lower_tail(t, options.value(freedom, FREEDOM))
+end
+
+---The value that a `share` of Student's t distribution lies below.
+---@param share number from 0 to 1
+---@param freedom number the degrees of freedom
+---@return number
+function stats.t_quantile(share, freedom)
+  share, freedom = options.value(share, SHARE), options.value(freedom, FREEDOM)
+  return require("connote.stats.distributions").quantile(share, freedom)
+end
+
+---@param level? number
+---@return number share that lies above an interval
+local function outside(level)
+  return (1 - options.value(level, options.level)) / 2
+end
+
+---The percentile interval: the range of the middle 95% of the numbers, such as a bootstrap's.
+---@param values number[]
+---@param level? number in place of 0.95
+---@return number low
+---@return number high
+function stats.interval(values, level)
+  local sorted, tail = in_order(values), outside(level)
+  return interpolate(sorted, tail), interpolate(sorted, 1 - tail)
+end
+
+---The 95% confidence interval of the mean, from Student's t.
+---@param values number[]
+---@param level? number in place of 0.95
+---@return number low
+---@return number high
+function stats.mean_interval(values, level)
+  local standard_error = stats.sd(values) / math.sqrt(#values)
+  local mean, reach = stats.mean(values), -stats.t_quantile(outside(level), #values - 1)
+  return mean - reach * standard_error, mean + reach * standard_error
+end
+
+---The 95% confidence interval of Pearson's `r` over `count` points, by Fisher's transformation.
+---With fewer than four points it is -1 to 1.
+---@param r number
+---@param count integer
+---@param level? number in place of 0.95
+---@return number low
+---@return number high
+function stats.fisher_interval(r, count, level)
+  options.value(r, { "r", type = "number", min = -1, max = 1, required = true })
+  options.value(count, { "the count", type = "integer", min = 0, required = true })
+  local reach = -stats.normal_quantile(outside(level)) / math.sqrt(math.max(count - 3, 0))
+  if count < 4 or reach == math.huge then
+    return -1.0, 1.0
+  end
+  -- tanh(atanh(r) ± reach), by the rule for the tanh of a sum
+  local step = 1 - 2 / (math.exp(2 * reach) + 1)
+  return (r - step) / (1 - r * step), (r + step) / (1 + r * step)
+end
+
+---A stream of random numbers, with `:number()`, `:integer(limit)`, `:sample(list, count)` and
+---`:resample(list)`. A seed gives the same numbers on every machine; `math.random` is left alone.
+---@param seed? integer (default 1)
+---@param stream? integer picks one of the seed's independent streams
+---@return connote.Random
+function stats.random(seed, stream)
+  return require "connote.stats.random"(seed, stream)
+end
+
+return stats
