@@ -22,6 +22,7 @@ local args = cn.command {
     { "merge", type = "boolean", help = "the files are saved counts: add them up" },
     cn.options.of.periods,
     cn.options.of.ngrams,
+    cn.options.of.counting,
   },
   example = "connote count 'shards/*.gz' --years 2000-2009 --out books.counts",
 }
@@ -35,7 +36,7 @@ end
 cn.files.check_writable(args.periods and args.out .. "/period.counts" or args.out)
 
 local settings = cn.options.pick(args, cn.options.of.ngrams)
-settings.periods = args.periods
+settings.periods, settings.part = args.periods, args.part
 local result = args.merge and cn.load_counts(args.files) or cn.ngrams(args.files, settings)
 
 for i, counts in ipairs(args.periods and result or { result }) do

@@ -7,6 +7,7 @@ local errors = require "connote.errors"
 local files = require "connote.files"
 local log = require "connote.log"
 local options = require "connote.options"
+local shards = require "connote.ngrams.shards"
 
 local ngrams = {}
 
@@ -18,12 +19,12 @@ local function refuse_empty(result, first_year, last_year)
   if result.tokens > 0 then
     return
   end
-  local shards, kinds = log.count(result.shard_count, "shard"), result:row_kinds()
+  local read, kinds = log.count(result.shard_count, "shard"), result:row_kinds()
   if first_year > last_year then
-    errors.raise("there are no rows in the %s", shards)
+    errors.raise("there are no rows in the %s", read)
   elseif kinds[1].rows + kinds[2].rows + kinds[3].rows == 0 then
     local form = "no row falls in %s; the rows of the %s run from %d to %d"
-    errors.raise(form, result.name, shards, first_year, last_year)
+    errors.raise(form, result.name, read, first_year, last_year)
   elseif kinds[1].rows == 0 and result.tags == "skip" then
     local form = 'all rows (%s) have part-of-speech tags; add plain shards, or set tags to "cut"'
     errors.raise(form, result.name)
@@ -49,16 +50,23 @@ end
 ---ready for `cn.train`. Options: `years` (`{ 2000, 2009 }`; all by default), `tags` ("skip" or
 ---"cut"), `lowercase`, `memory` ("2G") and `threads`. With `periods` in place of `years`, such as
 ---`{ { 1900, 1949 }, { 1950, 1999 } }` or `"1900-1999/10"`, one pass gives a list of counts.
----@param shards connote.Files
+---@param source connote.Files
 ---@param given? table
 ---@return connote.Counts|connote.Counts[]
-function ngrams.count(shards, given)
-  local checked = options.check(given, command.flatten { options.of.ngrams, options.of.periods })
+function ngrams.count(source, given)
+  local checked = options.check(
+    given,
+    command.flatten { options.of.ngrams, options.of.periods, options.of.counting }
+  )
   local periods = {}
   for i, years in ipairs(counting.periods(checked)) do
     periods[i] = { first = years[1], last = years[2] }
   end
-  local handles, first_year, last_year = core.count(files.expand(shards), periods, {
+  local list, names = shards.list(source), {}
+  for i, shard in ipairs(checked.part and shards.share(list, checked.part) or list) do
+    names[i] = shard.name
+  end
+  local handles, first_year, last_year = core.count(names, periods, {
     lowercase = checked.lowercase,
     cut_tags = checked.tags == "cut",
     memory = counting.bytes(checked.memory),
@@ -67,7 +75,9 @@ function ngrams.count(shards, given)
   local results = {}
   for i, handle in ipairs(handles) do
     results[i] = counts.wrap(handle)
-    refuse_empty(results[i], first_year, last_year)
+    if not checked.part then
+      refuse_empty(results[i], first_year, last_year)
+    end
   end
   note_skipped(results)
   return checked.periods and results or results[1]

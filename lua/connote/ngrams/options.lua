@@ -44,6 +44,21 @@ local function to_period(given)
   return period
 end
 
+---@param given any
+---@return integer[] part which share, and of how many
+local function to_part(given)
+  local both = type(given) == "table" and given
+    or { tostring(given):match "^%s*(%d+)%s*/%s*(%d+)%s*$" }
+  local index, parts = math.tointeger(tonumber(both[1])), math.tointeger(tonumber(both[2]))
+  if #both > 2 or not index or not parts or index < 1 or index > parts or parts > 1e9 then
+    errors.raise(
+      'part is written "3/10" or { 3, 10 }, and counts from 1, not %s',
+      errors.show(given)
+    )
+  end
+  return { index, parts }
+end
+
 local UNIT_BITS = { [""] = 0, k = 10, m = 20, g = 30, t = 40 }
 
 ---@param size string such as "2G" or "512 MB"
@@ -111,6 +126,17 @@ options.of.periods = {
     convert = to_period,
     value = "FIRST-LAST",
     help = "count several periods in one pass; 1900-1999/10 stands for ten decades",
+  },
+}
+
+---How one run is laid out. None of these changes what is counted in a shard.
+options.of.counting = {
+  {
+    "part",
+    type = "table",
+    convert = to_part,
+    value = "I/N",
+    help = "count only share I of N; --merge adds up the shares",
   },
 }
 
