@@ -1,5 +1,5 @@
 // Files by descriptor. Every path that the core reads is opened here, and every path that it writes
-// in io/writer.h.
+// in io/writer.h. Both ask io/guard.h first, as must any other code that takes a path from Lua.
 #pragma once
 
 #include "base/memory.h"

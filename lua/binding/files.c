@@ -1,9 +1,16 @@
 // connote.core.files: whole files, through the core's reader and writer.
 #include "binding/bind.h"
+#include "io/guard.h"
 #include "io/reader.h"
 #include "io/writer.h"
 
 #include <glob.h>
+#include <limits.h>
+#include <sys/stat.h>
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
 
 enum { LARGEST_FILE = 256 << 20 };
 
@@ -50,15 +57,36 @@ static int glob_files(lua_State *L) {
   int code = glob(pattern, GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, NULL, matches);
   lua_newtable(L);
   for (size_t i = 0; code == 0 && i < matches->gl_pathc; i++) {
+    if (!cn_guard_allows(matches->gl_pathv[i], CN_READ))
+      continue;
     lua_pushstring(L, matches->gl_pathv[i]);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
   }
   return 1;
 }
 
-static const luaL_Reg functions[] = {{"read", read_file},
-                                     {"write", write_file},
-                                     {"check_writable", check_writable},
-                                     {"glob", glob_files},
-                                     {NULL, NULL}};
+// resolve(path) -> the absolute path without links, or nil
+static int resolve(lua_State *L) {
+  const char *path = bind_path(L, 1);
+  char resolved[PATH_MAX];
+  lua_pushstring(L, cn_guard_allows(path, CN_READ) ? realpath(path, resolved) : NULL);
+  return 1;
+}
+
+// stamp(path) -> text that changes whenever the file is written, or nil
+static int stamp(lua_State *L) {
+  const char *path = bind_path(L, 1);
+  struct stat file;
+  if (!cn_guard_allows(path, CN_READ) || stat(path, &file) != 0)
+    lua_pushnil(L);
+  else
+    lua_pushfstring(L, "%I %I %I.%I", (lua_Integer)file.st_ino, (lua_Integer)file.st_size,
+                    (lua_Integer)file.st_ctim.tv_sec, (lua_Integer)file.st_ctim.tv_nsec);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {
+    {"read", read_file},  {"write", write_file}, {"check_writable", check_writable},
+    {"glob", glob_files}, {"resolve", resolve},  {"stamp", stamp},
+    {NULL, NULL}};
 BIND_MODULE(files, functions)

@@ -26,6 +26,29 @@ function files.kind(path)
   return (lfs.attributes(path, "mode"))
 end
 
+---The absolute path, without links; nil when nothing is there.
+---@type fun(path: string): string?
+files.resolve = core.resolve
+
+---A text that changes whenever the file is written; nil when nothing is there.
+---@type fun(path: string): string?
+files.stamp = core.stamp
+
+---A file's size in bytes; nil for anything but a plain file.
+---@param path string
+---@return integer?
+function files.size(path)
+  local about = lfs.attributes(path)
+  return about and about.mode == "file" and about.size or nil
+end
+
+---The folder that a path lies in.
+---@param path string
+---@return string
+function files.parent(path)
+  return path:match "^(.*[^/])/+[^/]+/*$" or path:match "^/" or "."
+end
+
 ---The last part of a path.
 ---@param path string
 ---@return string
@@ -39,9 +62,8 @@ function files.make_folder(path)
   if files.kind(path) == "directory" then
     return
   end
-  local parent = path:match "^(.*[^/])/+[^/]+/*$"
-  if parent then
-    files.make_folder(parent)
+  if path:find "[^/]/+[^/]" then
+    files.make_folder(files.parent(path))
   end
   local made, problem = lfs.mkdir(path)
   if not made and files.kind(path) ~= "directory" then

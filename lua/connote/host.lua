@@ -1,4 +1,5 @@
 -- The `connote` program: runs a file, a line of code or a shipped command.
+require "connote.startup"
 local errors = require "connote.errors"
 local files = require "connote.files"
 local paths = require "connote.paths"
