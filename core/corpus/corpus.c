@@ -1,4 +1,5 @@
-// A stored corpus, version 1: the sections of text/words.h, "counts", "tokens" and "file ends".
+// A stored corpus, version 1: the sections of text/words.h, "counts", "tokens", "file ends" and,
+// once it is saved, "info".
 #include "corpus/corpus.h"
 
 static const cn_store_kind KIND = {"corpus", 1};
@@ -29,6 +30,69 @@ static cn_status map_sections(cn_job *job, cn_corpus *corpus) {
   corpus->counts =
       cn_store_array(job, &corpus->store, "counts", corpus->words.count, sizeof *corpus->counts);
   return cn_poll(job);
+}
+
+static cn_status write_sections(cn_job *job, const cn_corpus *corpus, cn_span info,
+                                cn_store_writer *writer) {
+  static const char *const copied[] = {"counts", "tokens", "file ends"};
+  CN_TRY(cn_words_save(job, &corpus->words, writer));
+  for (size_t i = 0; i < CN_COUNT(copied); i++) {
+    cn_span section = cn_store_section(&corpus->store, copied[i]);
+    CN_TRY(cn_store_put(job, writer, copied[i], section.data, section.size));
+  }
+  return cn_store_put(job, writer, "info", info.data, info.size);
+}
+
+cn_status cn_corpus_save(cn_job *job, const cn_corpus *corpus, cn_span info, const char *path) {
+  cn_store_writer *writer;
+  CN_TRY(cn_store_create(job, path, KIND, &writer));
+  return cn_store_finish(job, writer, write_sections(job, corpus, info, writer), NULL);
+}
+
+// Whether the files follow one another, end with a line, and cover all the tokens.
+static bool files_are_sound(const cn_corpus *corpus) {
+  uint64_t start = 0;
+  for (size_t i = 0; i < corpus->files; i++) {
+    uint64_t end = corpus->file_ends[i];
+    if (end < start || end > corpus->length || (end && corpus->tokens[end - 1] != CN_LINE_END))
+      return false;
+    start = end;
+  }
+  return start > 0 && start == corpus->length;
+}
+
+// `seen` and `distinct` are empty room: for each word's count, and for a copy of the words.
+static cn_status check_content(cn_job *job, const cn_corpus *corpus, uint64_t *seen,
+                               cn_words *distinct) {
+  size_t words = corpus->words.count;
+  bool sound = files_are_sound(corpus);
+  for (size_t start = 0; sound && start < corpus->length; start += BATCH) {
+    CN_TRY(cn_poll(job));
+    for (size_t i = start; i < CN_MIN(start + BATCH, corpus->length); i++) {
+      uint32_t token = corpus->tokens[i];
+      sound &= token < words || token == CN_LINE_END;
+      seen[CN_MIN(token, words)]++;
+    }
+  }
+  for (size_t id = 0; sound && id < words; id++)
+    sound = seen[id] > 0 && seen[id] == corpus->counts[id] &&
+            (id == 0 || seen[id] <= seen[id - 1]) && cn_words_get(&corpus->words, id).size > 0;
+  if (sound)
+    CN_TRY(cn_words_copy(job, &corpus->words, NULL, words, distinct));
+  return sound && distinct->count == words ? CN_OK : cn_store_fail_damaged(job, &corpus->store);
+}
+
+cn_status cn_corpus_open(cn_job *job, const char *path, cn_corpus *corpus, cn_span *info) {
+  CN_TRY(cn_store_open(job, path, KIND, &corpus->store));
+  CN_TRY(cn_store_verify(job, &corpus->store));
+  CN_TRY(map_sections(job, corpus));
+  *info = cn_store_section(&corpus->store, "info");
+  uint64_t *seen = cn_alloc(job, corpus->words.count + 1, sizeof *seen);
+  cn_words distinct = {0};
+  cn_status status = seen ? check_content(job, corpus, seen, &distinct) : CN_FAILED;
+  cn_words_free(&distinct);
+  free(seen);
+  return status;
 }
 
 struct cn_corpus_writer {

@@ -22,6 +22,12 @@ void cn_corpus_free(cn_corpus *corpus);
 // A checksum of the words and their order.
 void cn_corpus_digest(const cn_corpus *corpus, char text[CN_DIGEST_TEXT]);
 
+// `info` is the caller's note on where the text came from.
+cn_status cn_corpus_save(cn_job *job, const cn_corpus *corpus, cn_span info, const char *path);
+
+// Checks every word and token of the file. Free the corpus even after a failure.
+cn_status cn_corpus_open(cn_job *job, const char *path, cn_corpus *corpus, cn_span *info);
+
 // Writes a corpus whose words are known by provisional ids in any order, and ranks them.
 typedef struct cn_corpus_writer cn_corpus_writer;
 

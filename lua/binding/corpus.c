@@ -2,6 +2,7 @@
 #include "binding/corpus.h"
 
 #include "binding/train.h"
+#include "corpus/excerpt.h"
 #include "corpus/tokeniser.h"
 #include "train/text.h"
 
@@ -26,6 +27,62 @@ static int read_text(lua_State *L) {
   cn_job job = bind_begin(bind_threads_field(L, 2));
   bind_end(L, &job, cn_corpus_read(&job, paths, files, &options, corpus));
   bind_account(L, corpus->store.mapping.size);
+  return 1;
+}
+
+// save(corpus, path, info)
+static int save(lua_State *L) {
+  const char *path = bind_path(L, 2);
+  cn_span info = bind_span(L, 3);
+  const cn_corpus *corpus = bind_corpus(L, 1);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_corpus_save(&job, corpus, info, path));
+  return 0;
+}
+
+// load(path) -> corpus, info
+static int load(lua_State *L) {
+  const char *path = bind_path(L, 1);
+  cn_corpus *corpus = bind_new(L, &bind_corpus_class);
+  cn_span info = {0};
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_corpus_open(&job, path, corpus, &info));
+  bind_push_span(L, info);
+  bind_account(L, corpus->store.mapping.size);
+  return 2;
+}
+
+// ends(corpus, [runs]) -> the position at which each file ends, or each of so many runs of lines
+static int ends(lua_State *L) {
+  bool files = lua_isnoneornil(L, 2);
+  size_t count = files ? bind_corpus(L, 1)->files : bind_size(L, 2, 1, INT32_MAX);
+  lua_newtable(L);
+  for (size_t i = 0; i < count; i++) {
+    const cn_corpus *corpus = bind_corpus(L, 1);
+    uint64_t end = files ? corpus->file_ends[i] : cn_corpus_run_end(corpus, i, count);
+    lua_pushinteger(L, (lua_Integer)end);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+// excerpt(corpus, { from, to, from, to, ... }) -> corpus
+static int excerpt(lua_State *L) {
+  luaL_checktype(L, 2, LUA_TTABLE);
+  size_t count = lua_rawlen(L, 2) / 2, length = bind_corpus(L, 1)->length;
+  cn_passage *passages = bind_array(L, count, sizeof *passages);
+  for (size_t i = 0; i < count; i++) {
+    lua_rawgeti(L, 2, 2 * (lua_Integer)i + 1);
+    lua_rawgeti(L, 2, 2 * (lua_Integer)i + 2);
+    passages[i].from = bind_size(L, -2, 0, length);
+    passages[i].to = bind_size(L, -1, passages[i].from, length);
+    lua_pop(L, 2);
+  }
+  cn_corpus *made = bind_new(L, &bind_corpus_class);
+  const cn_corpus *corpus = bind_corpus(L, 1);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_corpus_excerpt(&job, corpus, passages, count, made));
+  bind_account(L, made->store.mapping.size);
   return 1;
 }
 
@@ -86,7 +143,8 @@ static int train(lua_State *L) {
                            cn_train_text(&run.job, corpus, &run.options, run.model, run.losses));
 }
 
-static const luaL_Reg functions[] = {{"read", read_text}, {"shape", shape},   {"entry", entry},
-                                     {"line", line},      {"digest", digest}, {"train", train},
-                                     {NULL, NULL}};
+static const luaL_Reg functions[] = {{"read", read_text},  {"shape", shape},   {"entry", entry},
+                                     {"line", line},       {"digest", digest}, {"train", train},
+                                     {"save", save},       {"load", load},     {"ends", ends},
+                                     {"excerpt", excerpt}, {NULL, NULL}};
 BIND_MODULE(corpus, functions)

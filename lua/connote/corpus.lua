@@ -4,6 +4,7 @@ local core = require "connote.core.corpus"
 local errors = require "connote.errors"
 local files = require "connote.files"
 local frame = require "connote.frame"
+local json = require "connote.json"
 local log = require "connote.log"
 local options = require "connote.options"
 
@@ -79,6 +80,36 @@ function corpus.text(source, settings)
   checked.threads = nil
   local name = #given == 1 and files.name(given[1]) or log.count(#paths, "file")
   return corpus.wrap(handle, name, paths, checked)
+end
+
+---Opens a corpus that `corpus:save` wrote.
+---@param path string
+---@return connote.Corpus
+function corpus.load(path)
+  local handle, stored = core.load(errors.expect(path, "string", "the path"))
+  local info = json.decode(stored, path)
+  local sound = type(info) == "table"
+    and type(info.name) == "string"
+    and type(info.settings) == "table"
+    and type(info.files) == "table"
+  for _, file in ipairs(sound and info.files or {}) do
+    sound = sound and type(file) == "string"
+  end
+  if not sound then
+    errors.raise("%s is damaged; copy or make it again", path)
+  end
+  return corpus.wrap(handle, info.name, info.files, info.settings)
+end
+
+---Saves the tokens for `cn.load_corpus`, which is faster than reading the text again. The usual
+---ending is `.corpus`.
+---@param path string
+---@return connote.Corpus self
+function Corpus:save(path)
+  local handle = corpus.handle(self)
+  local info = json.encode { name = self.name, files = self.files, settings = self.settings }
+  core.save(handle, errors.expect(path, "string", "the path"), info)
+  return self
 end
 
 function Corpus:__len()

@@ -21,6 +21,7 @@ cn.vector = require("connote.vector").new
 
 -- Corpora and training
 cn.text = require("connote.corpus").text
+cn.load_corpus = require("connote.corpus").load
 cn.train = require("connote.train").train
 
 -- Counts of n-grams
@@ -33,6 +34,9 @@ cn.pairs = require("connote.lists").pairs
 cn.words = require("connote.lists").words
 cn.survey = require("connote.survey").check
 cn.ratings = require "connote.ratings"
+
+-- Sweeps and ensembles
+cn.sweep = require("connote.sweep").run
 
 -- Tables and statistics
 cn.frame = require("connote.frame").new

@@ -11,6 +11,7 @@ local unicode = require "connote.core.unicode"
 ---@class connote.Frame
 ---@field columns string[] the names of the columns, in order
 ---@field missing? string[] the words that the call which made it had to drop
+---@field failed? connote.Frame of a sweep: the points that failed, each with its `error`
 ---@field first_line? connote.Row not for scripts: a file's header, when it may be a row of words
 ---@field [integer] connote.Row
 local Frame = { __name = "connote.frame" }

@@ -1,0 +1,30 @@
+// Other programs, started without a shell, and the lock that marks a folder as in use.
+#pragma once
+
+#include "base/memory.h"
+
+#include <sys/types.h>
+
+// All zeros is a process that is not running.
+typedef struct {
+  pid_t id;
+  int status; // once it has ended: its exit status, or minus the signal that ended it
+} cn_process;
+
+// Starts `arguments` (which end in NULL; the first is looked up on the PATH) with `input` as its
+// standard input. All that it prints goes to the file `log`.
+cn_status cn_process_start(cn_job *job, const char *const *arguments, cn_span input,
+                           const char *log, cn_process *process);
+
+// Waits until one of the processes is not running, or for `seconds`.
+cn_status cn_process_wait(cn_job *job, cn_process *const *processes, size_t count, double seconds);
+
+// Kills the process if it is running.
+void cn_process_stop(cn_process *process);
+
+// Has this process killed when its parent ends, however that happens.
+void cn_process_follow_parent(void);
+
+// Locks a folder until `*descriptor` is closed or this process ends. `*descriptor` is -1 if someone
+// else holds the lock, or the file system has none to give.
+void cn_folder_lock(const char *path, int *descriptor);

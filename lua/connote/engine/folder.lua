@@ -1,0 +1,68 @@
+-- The folder in which one run's tasks meet. It goes when it is closed or, if its owner was killed,
+-- when the next run starts.
+local files = require "connote.files"
+local lfs = require "lfs"
+local process = require "connote.core.process"
+local system = require "connote.core.system"
+
+---@class connote.WorkFolder
+---@field path string absolute
+---@field name string unlike any other run's
+---@field package lock? table
+local Folder = {}
+Folder.__index = Folder
+
+local folder = {}
+
+local SETTLED = 5 -- seconds after which a folder without a lock is not just being made
+
+---@param path string
+---@return string
+function folder.absolute(path)
+  return path:sub(1, 1) == "/" and path or lfs.currentdir() .. "/" .. path
+end
+
+---@param path string
+local function remove(path)
+  if lfs.symlinkattributes(path, "mode") == "directory" then
+    for name in lfs.dir(path) do
+      if name ~= "." and name ~= ".." then
+        remove(path .. "/" .. name)
+      end
+    end
+  end
+  os.remove(path)
+end
+
+---@param parent string
+local function remove_abandoned(parent)
+  for _, path in ipairs(files.list(parent)) do
+    local changed = files.name(path):find "^connote%-%x+$" and lfs.attributes(path, "modification")
+    local lock <close> = changed and os.time() - changed > SETTLED and process.lock(path) or nil
+    if lock then
+      pcall(remove, path)
+    end
+  end
+end
+
+---@param cache string the folder to make it in, under work/
+---@return connote.WorkFolder
+function folder.new(cache)
+  local parent = folder.absolute(cache) .. "/work"
+  files.make_folder(parent)
+  remove_abandoned(parent)
+  local name = ("connote-%x%x"):format(os.time(), math.floor(system.now() * 1e9))
+  local path = parent .. "/" .. name
+  files.make_folder(path)
+  return setmetatable({ path = path, name = name, lock = process.lock(path) }, Folder)
+end
+
+function Folder:close()
+  if self.lock then
+    self.lock:close()
+  end
+  pcall(remove, self.path)
+end
+Folder.__close, Folder.__gc = Folder.close, Folder.close
+
+return folder

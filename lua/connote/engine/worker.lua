@@ -1,0 +1,18 @@
+-- The program of one task: worker.lua PACKAGE_PATH PACKAGE_CPATH, with the job and the task on
+-- standard input. It leaves the file `task.mark`: empty, or the error that ended the task.
+package.path, package.cpath = ...
+
+local files = require "connote.files"
+local pack = require "connote.engine.pack"
+
+require("connote.core.process").follow_parent()
+
+local input = io.read "a"
+local job, after = pack.decode(input)
+local task = pack.decode(input, nil, after)
+require("connote.core.system").threads(task.threads)
+
+local finished, problem = pcall(require(job.module).perform, job.shared, task.own)
+if finished or not require("connote.errors").is_interrupt(problem) then
+  files.write(task.mark, finished and "" or "error: " .. tostring(problem))
+end

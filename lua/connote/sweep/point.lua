@@ -1,0 +1,90 @@
+-- One point of a sweep, in its own process.
+local code = require "connote.sweep.code"
+local digest = require "connote.core.digest"
+local errors = require "connote.errors"
+local files = require "connote.files"
+local log = require "connote.log"
+local pack = require "connote.engine.pack"
+local values = require "connote.sweep.values"
+
+local point = {}
+
+local DIGEST_SIZE = 32
+
+---The state of a function's outer variables, by name.
+---@param action function
+---@return table<string, string>
+local function snapshot(action)
+  local describe = values.describer { stored = type, compiled = type }
+  local states = {}
+  for name, value in pairs(code.upvalues(action)) do
+    states[name] = select(2, pcall(pack.encode, value, name, describe))
+  end
+  return states
+end
+
+---@param action function
+---@param before table<string, string>
+local function refuse_changes(action, before)
+  local after = snapshot(action)
+  for _, name in ipairs(code.upvalue_names(action)) do
+    if after[name] ~= before[name] then
+      local form =
+        "run changed %s, but a point works on a copy in its own process; return the value"
+      errors.raise(form, name)
+    end
+  end
+end
+
+---Does a task for `connote.engine`, and keeps what it returned and what it said.
+---@param shared table
+---@param task { point: table, key: string }
+function point.perform(shared, task)
+  local notices = {}
+  ---@param line string
+  function log.write(line) ---@diagnostic disable-line: duplicate-set-field
+    notices[#notices + 1] = line
+  end
+  local environment = code.environment(function(...)
+    local words = table.pack(...)
+    for i = 1, words.n do
+      words[i] = tostring(words[i])
+    end
+    log.write(table.concat(words, "\t"))
+  end)
+  local given = pack.decode(shared.payload, values.reviver(shared.inputs, environment))
+  math.randomseed(tonumber(digest.text(pack.encode(task.point)):sub(1, 15), 16))
+
+  local before = snapshot(given.run)
+  local result = given.run(task.point, given.inputs)
+  refuse_changes(given.run, before)
+  if digest.files(shared.files) ~= shared.files_digest then
+    errors.raise("an input changed while the sweep ran: %s", log.list(shared.files, 3))
+  end
+
+  local describe = values.describer { stored = values.saver(shared.results, task.key) }
+  local bytes = pack.encode(notices) .. pack.encode(result, "the result", describe)
+  files.write(("%s/%s.point"):format(shared.results, task.key), digest.text(bytes) .. bytes)
+end
+
+---What a finished point returned and said; nothing if it is not there whole.
+---@param folder string
+---@param key string
+---@return boolean found
+---@return any result
+---@return string[] notices
+function point.fetch(folder, key)
+  local path = ("%s/%s.point"):format(folder, key)
+  local content = files.kind(path) and files.read(path) or ""
+  if content:sub(1, DIGEST_SIZE) ~= digest.text(content:sub(DIGEST_SIZE + 1)) then
+    return false, nil, {}
+  end
+  local notices, after = pack.decode(content, nil, DIGEST_SIZE + 1)
+  local opened, result = pcall(pack.decode, content, values.reviver(folder), after)
+  if not opened and errors.is_interrupt(result) then
+    error(result, 0)
+  end
+  return opened, opened and result or nil, notices
+end
+
+return point
