@@ -17,6 +17,7 @@ void cn_model_free(cn_model *model) {
     free(model->scales);
     free(model->counts);
   }
+  free(model->sketch);
   cn_store_close(&model->store);
   *model = (cn_model){0};
 }
@@ -35,8 +36,7 @@ void cn_model_free(cn_model *model) {
       (total) += lanes[lane];                                                                      \
   } while (0)
 
-// 0 for a row of zeros; NaN for one that holds, or whose length is, no finite float.
-static float scale_of(const float *row, size_t size) {
+float cn_scale_of(const float *row, size_t size) {
   double squares = 0;
   SUM_IN_LANES(squares, size, (double)row[d] * row[d]);
   if (squares == 0)
@@ -78,7 +78,7 @@ cn_status cn_model_finish(cn_job *job, cn_model *model, const char *name, size_t
     return CN_FAILED;
 #pragma omp parallel for num_threads(job->threads) if (count * size > PARALLEL_NUMBERS)
   for (size_t id = 0; id < count; id++)
-    model->scales[id] = scale_of(cn_model_row(model, id), size);
+    model->scales[id] = cn_scale_of(cn_model_row(model, id), size);
   for (size_t id = 0; id < count; id++) {
     zeros += model->scales[id] == 0;
     if (isnan(model->scales[id])) {

@@ -7,11 +7,12 @@
 typedef struct {
   cn_words words;
   size_t vector_size;
-  float *vectors;   // words.count x vector_size, as trained or read; no row is all zeros
-  float *scales;    // 1 / each vector's length
-  uint64_t *counts; // NULL when unknown
-  bool cased;       // if not, words are looked up in lower case
-  cn_store store;   // when open, it owns the arrays
+  float *vectors;           // words.count x vector_size, as trained or read; no row is all zeros
+  float *scales;            // 1 / each vector's length
+  uint64_t *counts;         // NULL when unknown
+  bool cased;               // if not, words are looked up in lower case
+  cn_store store;           // when open, it owns the arrays
+  struct cn_sketch *sketch; // NULL, or one allocation that speeds searches up (search/search.h)
 } cn_model;
 
 void cn_model_free(cn_model *model);
@@ -19,6 +20,9 @@ void cn_model_free(cn_model *model);
 static inline const float *cn_model_row(const cn_model *model, size_t id) {
   return model->vectors + id * model->vector_size;
 }
+
+// 1 / a row's length: 0 for a row of zeros; NaN if it holds, or its length is, no finite float.
+float cn_scale_of(const float *row, size_t size);
 
 // Completes a model whose words, vectors and counts are filled: drops the rows of zeros (adding
 // their number to `*zero_rows`, if given), refuses numbers that are not finite, and sets `scales`

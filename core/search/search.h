@@ -32,3 +32,7 @@ void cn_neighbours_free(cn_neighbours *found);
 // Free `found` even after a failure. Many queries in one call are far faster than one at a time,
 // and a model's first `limit` words among themselves (`ids` NULL) are faster still.
 cn_status cn_nearest(cn_job *job, cn_queries queries, cn_search search, cn_neighbours *found);
+
+// Gives the model an 8-bit copy of its vectors, if it has none. That takes as long as a dozen
+// searches for one query, and makes all later ones several times faster.
+cn_status cn_sketch_model(cn_job *job, cn_model *model);

@@ -13,6 +13,22 @@ void bind_account_model(lua_State *L, const cn_model *model) {
     bind_account(L, model->words.count * model->vector_size * sizeof(float));
 }
 
+const uint32_t *bind_word_ids(lua_State *L, int index, int model_index, size_t *count) {
+  if (!lua_istable(L, index)) {
+    *count = bind_size(L, index, 0, bind_model(L, model_index)->words.count);
+    return NULL;
+  }
+  *count = lua_rawlen(L, index);
+  uint32_t *ids = bind_array(L, *count, sizeof *ids);
+  const cn_model *model = bind_model(L, model_index);
+  for (size_t i = 0; i < *count; i++) {
+    lua_rawgeti(L, index, (lua_Integer)i + 1);
+    ids[i] = (uint32_t)bind_word_id(L, -1, model);
+    lua_pop(L, 1);
+  }
+  return ids;
+}
+
 // shape(model) -> words, vector size, cased, has counts
 static int shape(lua_State *L) {
   const cn_model *model = bind_model(L, 1);

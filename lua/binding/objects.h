@@ -18,6 +18,10 @@ static inline size_t bind_word_id(lua_State *L, int index, const cn_model *model
   return bind_size(L, index, 1, model->words.count) - 1;
 }
 
+// Some words of the model at `model_index`: the list of ranks at `index`, whose ids are pushed in
+// an array, or a number of first words, for which the result is NULL.
+const uint32_t *bind_word_ids(lua_State *L, int index, int model_index, size_t *count);
+
 // Lua's vector: a word's numbers, a direction, or one number for each word of a model.
 typedef struct {
   size_t size;
@@ -29,3 +33,6 @@ bind_vector *bind_new_vector(lua_State *L, size_t size);
 
 // The vector at `index`, which must have `size` numbers unless `size` is 0.
 const bind_vector *bind_check_vector(lua_State *L, int index, size_t size);
+
+// Pushes an array whose `*count` rows are the list of vectors at `index`, each of `size` numbers.
+double *bind_matrix(lua_State *L, int index, size_t size, size_t *count);

@@ -2,6 +2,8 @@
 #include "base/order.h"
 #include "binding/objects.h"
 
+#include <string.h>
+
 static const char VECTOR[] = "connote.vector";
 
 bind_vector *bind_new_vector(lua_State *L, size_t size) {
@@ -19,6 +21,18 @@ const bind_vector *bind_check_vector(lua_State *L, int index, size_t size) {
     bind_raise(L, "expected a vector of %I numbers, got one of %I", (lua_Integer)size,
                (lua_Integer)vector->size);
   return vector;
+}
+
+double *bind_matrix(lua_State *L, int index, size_t size, size_t *count) {
+  luaL_checktype(L, index, LUA_TTABLE);
+  *count = lua_rawlen(L, index);
+  double *rows = bind_array(L, *count, size * sizeof *rows);
+  for (size_t i = 0; i < *count; i++) {
+    lua_rawgeti(L, index, (lua_Integer)i + 1);
+    memcpy(rows + i * size, bind_check_vector(L, -1, size)->values, size * sizeof *rows);
+    lua_pop(L, 1);
+  }
+  return rows;
 }
 
 // metatable() -> the table that all vectors share

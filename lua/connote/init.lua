@@ -19,6 +19,10 @@ cn.load = require("connote.model.formats").load
 cn.check_model_path = require("connote.model.formats").check_path
 cn.vector = require("connote.vector").new
 
+-- Search, and models made from models
+require "connote.model.search"
+require "connote.model.derive"
+
 -- Corpora and training
 cn.text = require("connote.corpus").text
 cn.load_corpus = require("connote.corpus").load

@@ -12,6 +12,7 @@ local unicode = require "connote.core.unicode"
 ---@field columns string[] the names of the columns, in order
 ---@field missing? string[] the words that the call which made it had to drop
 ---@field failed? connote.Frame of a sweep: the points that failed, each with its `error`
+---@field k? integer from `nearest_all`: how many rows each query has
 ---@field first_line? connote.Row not for scripts: a file's header, when it may be a row of words
 ---@field [integer] connote.Row
 local Frame = { __name = "connote.frame" }
@@ -54,6 +55,25 @@ function frame.new(rows, columns)
   end
   self.columns = columns and table.move(columns, 1, #columns, 1, {}) or columns_of(rows)
   return setmetatable(self, Frame)
+end
+
+---A frame too long to hold as tables: each row is made when it is asked for, and not kept.
+---@param count integer
+---@param columns string[]
+---@param row_at fun(index: integer): connote.Row
+---@return connote.Frame
+function frame.lazy(count, columns, row_at)
+  return setmetatable({ columns = columns }, {
+    __metatable = Frame,
+    __tostring = Frame.__tostring,
+    __len = function()
+      return count
+    end,
+    __index = function(_, key)
+      local index = type(key) == "number" and math.tointeger(key)
+      return index and index >= 1 and index <= count and row_at(index) or Frame[key]
+    end,
+  })
 end
 
 ---@param value any

@@ -13,6 +13,8 @@ local vector = require "connote.vector"
 ---@field has_counts boolean whether it knows how often its words occurred
 ---@field handle userdata the core's model; not for scripts
 ---@field info_json string not for scripts: use `info`
+---@field searches? integer not for scripts: how often it was searched for one query
+---@field missing? string[] the words that the `filter` which made it did not find
 ---@operator len: integer
 local Model = { __name = "connote.model" }
 Model.__index = Model
@@ -58,6 +60,20 @@ function model.required_rank(self, word)
     errors.raise("%s is not in %s%s", errors.show(word), self.name, hint)
   end
   return rank --[[@as integer]]
+end
+
+---The ranks of a list's words, without those that the model lacks, which it names in a notice.
+---@param self connote.Model
+---@param words connote.Words
+---@return integer[] ranks
+---@return string[] missing
+function model.known_ranks(self, words)
+  local found, missing = model.known_words(self, require("connote.read").words(words))
+  local ranks = {}
+  for i, word in ipairs(found) do
+    ranks[i] = core.rank(self.handle, word)
+  end
+  return ranks, missing
 end
 
 ---Splits a list into the words that the model has and those it lacks, and says which it lacks.

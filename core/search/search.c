@@ -1,0 +1,283 @@
+// Shares a search out in tiles: one query, many, or a model's words among themselves.
+#include "search/search.h"
+
+#include "search/scan.h"
+
+#include <omp.h>
+#include <string.h>
+
+enum {
+  TILE = 512,      // vectors on each side of a task; both sides fit in the level 2 cache
+  CHUNK = 8192,    // words packed at a time
+  BATCH = 16384,   // queries whose lists are kept at a time
+  SWEEP = 2048,    // words in a task for one query
+  SPARE = 32,      // room in a list beyond 2 k
+  FEW_QUERIES = 3, // up to so many are cheaper to search one by one than to pack the model for
+  PARALLEL_NUMBERS = 1 << 19,
+};
+
+typedef struct {
+  cn_job *job;
+  cn_queries queries;
+  cn_neighbours *found;
+  bool drop_self;
+  cn_simd_level simd;
+  size_t size; // of a vector
+  cn_shortlists lists;
+  int16_t *query_panels, *word_panels;
+} searcher;
+
+void cn_neighbours_free(cn_neighbours *found) {
+  free(found->ids);
+  free(found->similarities);
+  *found = (cn_neighbours){0};
+}
+
+static size_t query_id(cn_queries queries, size_t query) {
+  return queries.ids ? queries.ids[query] : query;
+}
+
+static cn_status probe_of(const searcher *self, size_t query, cn_probe *probe) {
+  if (self->queries.model) {
+    *probe = cn_word_probe(self->queries.model, query_id(self->queries, query));
+    return CN_OK;
+  }
+  const float *numbers = self->queries.vectors + query * self->size;
+  *probe = (cn_probe){numbers, cn_scale_of(numbers, self->size)};
+  return probe->scale > 0 ? CN_OK : CN_FAIL(self->job, "query %zu has no direction", query + 1);
+}
+
+static cn_status make_lists(searcher *self, size_t count) {
+  cn_shortlists *lists = &self->lists;
+  lists->queries = cn_alloc(self->job, count, sizeof *lists->queries);
+  lists->floors = cn_alloc_large(self->job, cn_panels_for(count), CN_PANEL * sizeof *lists->floors);
+  lists->sizes = cn_alloc(self->job, count, sizeof *lists->sizes);
+  lists->entries = cn_alloc_large(self->job, count, lists->capacity * sizeof *lists->entries);
+  return cn_poll(self->job);
+}
+
+// Empties the lists, for the queries from `first` on; with a `step` of 0 they all get that one.
+static cn_status start_lists(searcher *self, size_t first, size_t step, size_t count) {
+  cn_shortlists *lists = &self->lists;
+  for (size_t list = 0; list < cn_panels_for(count) * CN_PANEL; list++)
+    lists->floors[list] = INT32_MIN;
+  memset(lists->sizes, 0, count * sizeof *lists->sizes);
+  for (size_t list = 0; list < count; list++)
+    CN_TRY(probe_of(self, first + list * step, lists->queries + list));
+  lists->count = count;
+  return CN_OK;
+}
+
+// Finishes a list, and writes it down as a query's answer.
+static void answer(const searcher *self, size_t list, size_t query) {
+  CN_SIMD_AT(cn_shortlist_finish, self->simd)(&self->lists, list);
+  const cn_entry *entry = self->lists.entries + list * self->lists.capacity;
+  const cn_neighbours *found = self->found;
+  for (size_t at = query * found->k; at < (query + 1) * found->k; at++, entry++) {
+    entry += self->drop_self && cn_entry_id(*entry) == query_id(self->queries, query);
+    found->ids[at] = cn_entry_id(*entry);
+    found->similarities[at] = cn_entry_cosine(*entry);
+  }
+}
+
+static cn_status answer_all(const searcher *self, size_t first) {
+#pragma omp parallel for num_threads(self->job->threads) schedule(dynamic, 16)
+  for (size_t list = 0; list < self->lists.count; list++)
+    if (cn_poll(self->job) == CN_OK)
+      answer(self, list, first + list);
+  return cn_poll(self->job);
+}
+
+// Each thread keeps a list of its own; then the first list takes in the others.
+static cn_status search_one(searcher *self, size_t query, int threads) {
+  cn_shortlists *lists = &self->lists;
+  CN_TRY(start_lists(self, query, 0, (size_t)threads));
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+  for (size_t first = 0; first < lists->limit; first += SWEEP)
+    if (cn_poll(self->job) == CN_OK)
+      CN_SIMD_AT(cn_sweep, self->simd)
+  (lists, (size_t)omp_get_thread_num(), first, CN_MIN(first + SWEEP, lists->limit));
+  CN_TRY(cn_poll(self->job));
+  for (size_t list = 1; list < lists->count; list++)
+    for (size_t i = 0; i < lists->sizes[list]; i++) {
+      lists->entries[lists->sizes[0]] = lists->entries[list * lists->capacity + i];
+      if (++lists->sizes[0] == lists->capacity)
+        CN_SIMD_AT(cn_shortlist_prune, self->simd)(lists, 0);
+    }
+  answer(self, 0, query);
+  return CN_OK;
+}
+
+static cn_status search_each(searcher *self) {
+  const cn_sketch *sketch = self->lists.model->sketch;
+  self->lists.error =
+      sketch ? cn_score_error(cn_rounding_length(self->size), sketch->moved) : CN_ROUNDING;
+  size_t worth = self->lists.limit * self->size / PARALLEL_NUMBERS + 1;
+  int threads = (int)CN_MIN((size_t)self->job->threads, worth);
+  CN_TRY(make_lists(self, (size_t)threads));
+  for (size_t query = 0; query < self->queries.count; query++)
+    CN_TRY(search_one(self, query, threads));
+  return CN_OK;
+}
+
+static int16_t *new_panels(const searcher *self, size_t count) {
+  return cn_alloc_large(self->job, cn_panels_for(count),
+                        cn_panel_size(self->size) * sizeof(int16_t));
+}
+
+// Packs `probes` or, if that is NULL, the searched words from `first` on.
+static cn_run pack(const searcher *self, const cn_probe *probes, size_t first, size_t count,
+                   int16_t *panels) {
+#pragma omp parallel for num_threads(self->job->threads) schedule(dynamic, 8)
+  for (size_t at = 0; at < count; at += CN_PANEL) {
+    cn_probe vectors[CN_PANEL];
+    size_t held = CN_MIN(CN_PANEL, count - at);
+    for (size_t i = 0; i < held; i++)
+      vectors[i] = probes ? probes[at + i] : cn_word_probe(self->lists.model, first + at + i);
+    int16_t *panel = panels + at / CN_PANEL * cn_panel_size(self->size);
+    CN_SIMD_AT(cn_pack, self->simd)(vectors, held, self->size, panel);
+  }
+  return (cn_run){panels, first, count};
+}
+
+// Up to `count` vectors of a run, from `at`, which starts a panel.
+static cn_run part(const searcher *self, cn_run run, size_t at, size_t count) {
+  return (cn_run){run.panels + at / CN_PANEL * cn_panel_size(self->size), run.first + at,
+                  CN_MIN(count, run.count - at)};
+}
+
+static void cross(const searcher *self, cn_run queries, cn_run words, bool mirror) {
+  if (cn_poll(self->job) == CN_OK)
+    CN_SIMD_AT(cn_cross, self->simd)(&self->lists, queries, words, mirror);
+}
+
+static cn_status report(const searcher *self, double done) {
+  cn_report(self->job,
+            (cn_progress){"searching", "words", done, (double)self->queries.count, NULL});
+  return cn_poll(self->job);
+}
+
+static cn_status search_batch(searcher *self, size_t first, size_t count) {
+  CN_TRY(start_lists(self, first, 1, count));
+  cn_run queries = pack(self, self->lists.queries, 0, count, self->query_panels);
+  size_t limit = self->lists.limit;
+  size_t share = CN_MIN(TILE, cn_panels_for(count / 8 / (size_t)self->job->threads + 1) * CN_PANEL);
+  for (size_t word = 0; word < limit; word += CHUNK) {
+    cn_run words = pack(self, NULL, word, CN_MIN(CHUNK, limit - word), self->word_panels);
+#pragma omp parallel for num_threads(self->job->threads) schedule(dynamic)
+    for (size_t query = 0; query < count; query += share)
+      for (size_t at = 0; at < words.count; at += TILE)
+        cross(self, part(self, queries, query, share), part(self, words, at, TILE), false);
+    CN_TRY(report(self, (double)first + (double)(count * (word + words.count)) / (double)limit));
+  }
+  return answer_all(self, first);
+}
+
+static cn_status search_batches(searcher *self) {
+  size_t count = self->queries.count;
+  self->query_panels = new_panels(self, CN_MIN(count, BATCH));
+  self->word_panels = new_panels(self, CN_MIN(self->lists.limit, CHUNK));
+  CN_TRY(make_lists(self, CN_MIN(count, BATCH)));
+  for (size_t first = 0; first < count; first += BATCH)
+    CN_TRY(search_batch(self, first, CN_MIN(BATCH, count - first)));
+  return CN_OK;
+}
+
+// Scores each pair of words once, for both of them. A round takes the tiles (i, j) whose i + j has
+// one remainder, so no two of its tasks share a list.
+static cn_status search_pairs(searcher *self) {
+  size_t count = self->queries.count, tiles = (count + TILE - 1) / TILE;
+  self->word_panels = new_panels(self, count);
+  CN_TRY(make_lists(self, count));
+  CN_TRY(start_lists(self, 0, 1, count));
+  cn_run words = pack(self, NULL, 0, count, self->word_panels);
+  for (size_t round = 0; round < tiles; round++) {
+#pragma omp parallel for num_threads(self->job->threads) schedule(dynamic)
+    for (size_t i = 0; i < tiles; i++) {
+      size_t j = (round + tiles - i) % tiles;
+      if (i <= j)
+        cross(self, part(self, words, i * TILE, TILE), part(self, words, j * TILE, TILE), i < j);
+    }
+    CN_TRY(report(self, (double)(count * (round + 1)) / (double)tiles));
+  }
+  return answer_all(self, 0);
+}
+
+static cn_status run(searcher *self) {
+  cn_queries queries = self->queries;
+  cn_shortlists *lists = &self->lists;
+  cn_neighbours *found = self->found;
+  if (queries.count > FEW_QUERIES) {
+    double bytes = 8.0 * (double)queries.count * (double)(found->k + lists->capacity);
+    CN_TRY(cn_check_memory(self->job, bytes, "the search", "ask for fewer words or neighbours"));
+  }
+  found->ids = cn_alloc_large(self->job, queries.count, found->k * sizeof *found->ids);
+  found->similarities = cn_alloc_large(self->job, queries.count, found->k * sizeof(float));
+  CN_TRY(cn_poll(self->job));
+  if (queries.count <= FEW_QUERIES)
+    return search_each(self);
+  lists->error = cn_score_error(cn_rounding_length(self->size), cn_rounding_length(self->size));
+  bool symmetric = queries.model == lists->model && !queries.ids && queries.count == lists->limit;
+  return symmetric ? search_pairs(self) : search_batches(self);
+}
+
+static bool any_below(cn_queries queries, size_t limit) {
+  for (size_t query = 0; query < queries.count; query++)
+    if (query_id(queries, query) < limit)
+      return true;
+  return false;
+}
+
+cn_status cn_nearest(cn_job *job, cn_queries queries, cn_search search, cn_neighbours *found) {
+  const cn_model *model = search.model;
+  if (queries.model && queries.model->vector_size != model->vector_size)
+    return CN_FAIL(job, "vectors of %zu numbers cannot be compared with vectors of %zu",
+                   queries.model->vector_size, model->vector_size);
+  size_t limit = search.limit ? CN_MIN(search.limit, model->words.count) : model->words.count;
+  bool drop_self = queries.model == model && !search.keep_self && any_below(queries, limit);
+  *found = (cn_neighbours){.count = queries.count, .k = CN_MIN(search.k, limit - drop_self)};
+  if (found->count == 0 || found->k == 0)
+    return CN_OK;
+  size_t k = found->k + drop_self, capacity = CN_MIN(2 * k + SPARE, limit + 1);
+  searcher self = {.job = job,
+                   .queries = queries,
+                   .found = found,
+                   .drop_self = drop_self,
+                   .simd = cn_simd(),
+                   .size = model->vector_size,
+                   .lists = {.model = model, .limit = limit, .k = k, .capacity = capacity}};
+  cn_status status = run(&self);
+  free(self.lists.queries);
+  free(self.lists.floors);
+  free(self.lists.sizes);
+  free(self.lists.entries);
+  free(self.query_panels);
+  free(self.word_panels);
+  return status;
+}
+
+cn_status cn_sketch_model(cn_job *job, cn_model *model) {
+  if (model->sketch)
+    return CN_OK;
+  // The struct takes the room of one more panel, which keeps what follows it aligned.
+  size_t panels = cn_panels_for(model->words.count);
+  size_t panel_bytes = CN_PANEL * sizeof(float) + cn_panel_size(model->vector_size);
+  cn_sketch *sketch = cn_alloc_large(job, panels + 1, panel_bytes);
+  if (!sketch)
+    return CN_FAILED;
+  sketch->steps = (float *)sketch + CN_PANEL;
+  sketch->panels = (int8_t *)(sketch->steps + panels * CN_PANEL);
+  cn_sketch_function *fill = CN_SIMD_PICK(cn_sketch_panel);
+  double moved = 0;
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic, 64) reduction(max : moved)
+  for (size_t panel = 0; panel < panels; panel++)
+    if (cn_poll(job) == CN_OK)
+      moved = fmax(moved, fill(model, panel, sketch));
+  sketch->moved = moved;
+  cn_status status = cn_poll(job);
+  if (status == CN_OK)
+    model->sketch = sketch;
+  else
+    free(sketch);
+  return status;
+}

@@ -1,0 +1,68 @@
+// connote.core.derive: models made from models. Each function starts with (model, words, unit),
+// where the words are a list of ranks or a number of first words.
+#include "model/derive.h"
+#include "base/bounds.h"
+#include "binding/objects.h"
+
+#include <string.h>
+
+// Call it after every other allocation, whose finalisers might close the model.
+static cn_rows rows_of(lua_State *L) {
+  cn_rows rows = {.unit = lua_toboolean(L, 3)};
+  rows.ids = bind_word_ids(L, 2, 1, &rows.count);
+  rows.model = bind_model(L, 1);
+  return rows;
+}
+
+// mean(model, words, unit) -> vector
+static int mean(lua_State *L) {
+  lua_settop(L, 3);
+  bind_vector *centre = bind_new_vector(L, bind_model(L, 1)->vector_size);
+  cn_rows rows = rows_of(L);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_rows_mean(&job, rows, centre->values));
+  lua_settop(L, 4);
+  return 1;
+}
+
+// components(model, words, unit, mean, count) -> vector of all variances, list of components
+static int components(lua_State *L) {
+  lua_settop(L, 5);
+  size_t size = bind_model(L, 1)->vector_size, count = bind_size(L, 5, 1, size);
+  const bind_vector *centre = bind_check_vector(L, 4, size);
+  bind_vector *variances = bind_new_vector(L, size);
+  double *matrix = bind_array(L, count * size, sizeof *matrix);
+  cn_rows rows = rows_of(L);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job,
+           cn_rows_components(&job, rows, centre->values, count, matrix, variances->values));
+  lua_pushvalue(L, 6);
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    memcpy(bind_new_vector(L, size)->values, matrix + i * size, size * sizeof *matrix);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 2;
+}
+
+// model(model, words, unit, [mean], [list of the matrix's rows]) -> model
+static int model(lua_State *L) {
+  lua_settop(L, 5);
+  cn_model *made = bind_new(L, &bind_model_class);
+  size_t size = bind_model(L, 1)->vector_size;
+  cn_affine map = {.mean = lua_isnil(L, 4) ? NULL : bind_check_vector(L, 4, size)->values};
+  if (lua_istable(L, 5))
+    map.matrix = bind_matrix(L, 5, size, &map.size);
+  if (map.matrix && (map.size == 0 || map.size > CN_MAX_VECTOR_SIZE))
+    bind_raise(L, "a vector has from 1 to %d numbers", CN_MAX_VECTOR_SIZE);
+  cn_rows rows = rows_of(L);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_model_derive(&job, rows, map, made));
+  bind_account_model(L, made);
+  lua_settop(L, 6);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {
+    {"mean", mean}, {"components", components}, {"model", model}, {NULL, NULL}};
+BIND_MODULE(derive, functions)

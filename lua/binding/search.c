@@ -1,0 +1,64 @@
+// connote.core.search: nearest neighbours.
+#include "search/search.h"
+#include "binding/objects.h"
+
+static void release(void *found) {
+  cn_neighbours_free(found);
+}
+
+static const bind_class neighbours_class = {"search", sizeof(cn_neighbours), release};
+
+// Pushes the list of vectors at `index` as rows of floats.
+static const float *push_rows(lua_State *L, int index, size_t size, size_t *count) {
+  const double *numbers = bind_matrix(L, index, size, count);
+  float *rows = bind_array(L, *count, size * sizeof *rows);
+  for (size_t i = 0; i < *count * size; i++)
+    rows[i] = (float)numbers[i];
+  return rows;
+}
+
+// nearest(model, {k, limit, keep_query, threads}, queries, their model) -> neighbours, k
+// The queries are a list of ranks, a number of first words or, with no model, a list of vectors.
+static int nearest(lua_State *L) {
+  lua_settop(L, 4);
+  cn_neighbours *found = bind_new(L, &neighbours_class);
+  cn_queries queries = {0};
+  if (lua_isnil(L, 4))
+    queries.vectors = push_rows(L, 3, bind_model(L, 1)->vector_size, &queries.count);
+  else
+    queries.ids = bind_word_ids(L, 3, 4, &queries.count);
+  cn_search search = {.limit = bind_size_field(L, 2, "limit", 1, SIZE_MAX),
+                      .k = bind_size_field(L, 2, "k", 0, SIZE_MAX),
+                      .keep_self = bind_flag_field(L, 2, "keep_query")};
+  int threads = bind_threads_field(L, 2);
+  search.model = bind_model(L, 1);
+  queries.model = lua_isnil(L, 4) ? NULL : bind_model(L, 4);
+  cn_job job = bind_begin(threads);
+  bind_end(L, &job, cn_nearest(&job, queries, search, found));
+  bind_account(L, found->count * found->k * (sizeof *found->ids + sizeof *found->similarities));
+  lua_pushvalue(L, 5);
+  lua_pushinteger(L, (lua_Integer)found->k);
+  return 2;
+}
+
+// get(neighbours, place) -> rank, similarity; each query's k places follow the last one's
+static int get(lua_State *L) {
+  const cn_neighbours *found = bind_check(L, 1, &neighbours_class);
+  size_t place = bind_size(L, 2, 1, found->count * found->k) - 1;
+  lua_pushinteger(L, (lua_Integer)found->ids[place] + 1);
+  lua_pushnumber(L, found->similarities[place]);
+  return 2;
+}
+
+// sketch(model): makes later searches for one query faster
+static int sketch(lua_State *L) {
+  cn_model *model = bind_model(L, 1);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_sketch_model(&job, model));
+  bind_account(L, model->words.count * model->vector_size);
+  return 0;
+}
+
+static const luaL_Reg functions[] = {
+    {"nearest", nearest}, {"get", get}, {"sketch", sketch}, {NULL, NULL}};
+BIND_MODULE(search, functions)

@@ -1,0 +1,192 @@
+-- Exact nearest neighbours and analogies.
+local core = require "connote.core.search"
+local errors = require "connote.errors"
+local frame = require "connote.frame"
+local model = require "connote.model"
+local options = require "connote.options"
+local vector = require "connote.vector"
+local word_at = require("connote.core.model").word
+
+---@class connote.Model
+local Model = model.Model
+
+---@class connote.SearchOptions
+---@field among? integer|connote.Model look only at so many of the commonest words, or in another model
+---@field keep_query? boolean let the words that were asked about be answers too
+---@field threads? integer
+
+---@class connote.BatchOptions: connote.SearchOptions
+---@field k? integer how many neighbours each word gets (default 10)
+---@field words? connote.Words|connote.Vector[]|integer the queries, or a number of commonest words (default: all)
+
+-- A model that is asked one query after another earns a sketch, which costs a dozen searches.
+local SEARCHES_BEFORE_SKETCH = 8
+local MOST_ROWS_AS_TABLES = 100000
+
+local K = { "k", type = "integer", min = 0, default = 10, help = "how many neighbours" }
+
+options.of.nearest = {
+  { "among", help = "look only at so many of the commonest words, or in another model" },
+  { "keep_query", type = "boolean", default = false, help = "let query words be answers too" },
+  options.threads,
+}
+
+options.of.nearest_all = {
+  K,
+  { "words", help = "the words or vectors to ask about, or a number of commonest words" },
+  table.unpack(options.of.nearest),
+}
+
+---The model to look in. Sets `limit` in the settings.
+---@param self connote.Model
+---@param settings table
+---@return connote.Model
+local function target_of(self, settings)
+  model.handle(self)
+  local among = settings.among
+  if getmetatable(among) == Model then
+    if among.vector_size ~= self.vector_size then
+      local message = "%s has vectors of %d numbers and %s of %d; they cannot be compared"
+      errors.raise(message, self.name, self.vector_size, among.name, among.vector_size)
+    end
+    settings.limit = #among
+    return among
+  elseif among ~= nil and type(among) ~= "number" then
+    local message = "among must be a number of words or a model, not %s; filter makes one of a list"
+    errors.raise(message, errors.show(among))
+  end
+  settings.limit = options.value(among, { "among", type = "integer", min = 1, default = #self })
+  return self
+end
+
+---A word's or a vector's direction. A word's rank is added to `asked`.
+---@param self connote.Model
+---@param query string|connote.Vector
+---@param asked table<integer, boolean>
+---@return connote.Vector
+local function direction_of(self, query, asked)
+  if vector.is(query) then
+    return (query --[[@as connote.Vector]]):unit()
+  elseif type(query) ~= "string" then
+    local hint = type(query) == "table" and "; nearest_all takes a list" or ""
+    errors.raise("expected a word or a vector, got %s%s", errors.show(query), hint)
+  end
+  ---@cast query string
+  asked[model.required_rank(self, query)] = true
+  return self:vector(query):unit()
+end
+
+---The nearest words to one query, less those that were asked about.
+---@param self connote.Model
+---@param query integer|connote.Vector a rank or a direction
+---@param asked table<integer, boolean>
+---@param k? integer
+---@param given? connote.SearchOptions
+---@return connote.Frame
+local function answers(self, query, asked, k, given)
+  local settings = options.check(given, options.of.nearest)
+  local target = target_of(self, settings)
+  k = math.min(options.value(k, K), #target)
+  if settings.keep_query or target ~= self then
+    asked = {}
+  end
+  settings.k, settings.keep_query = k, true
+  for _ in pairs(asked) do
+    settings.k = settings.k + 1
+  end
+  -- Searches among a few common words would never repay a sketch of them all.
+  if settings.limit * 10 >= #target then
+    target.searches = (target.searches or 0) + 1
+    if target.searches == SEARCHES_BEFORE_SKETCH then
+      core.sketch(target.handle)
+    end
+  end
+  local owner = not vector.is(query) and self.handle or nil
+  local found <close>, count = core.nearest(target.handle, settings, { query }, owner)
+  local rows = {}
+  for place = 1, count do
+    local rank, similarity = core.get(found, place)
+    if #rows < k and not asked[rank] then
+      rows[#rows + 1] = { word = word_at(target.handle, rank), similarity = similarity }
+    end
+  end
+  return frame.new(rows, { "word", "similarity" })
+end
+
+---The words nearest to a word or a vector: a frame of `word` and `similarity` (the cosine), nearest
+---first. The search is exact, and a tie goes to the commoner word.
+---@param query string|connote.Vector
+---@param k? integer how many (default 10)
+---@param given? connote.SearchOptions
+---@return connote.Frame
+function Model:nearest(query, k, given)
+  model.handle(self)
+  local asked = {}
+  local direction = direction_of(self, query, asked)
+  return answers(self, next(asked) or direction, asked, k, given)
+end
+
+---`a` is to `b` as `c` is to what? The words nearest to b - a + c, each at length 1, as a frame of
+---`word` and `similarity`. The three words themselves are left out unless `keep_query` is set.
+---@param a string|connote.Vector
+---@param b string|connote.Vector
+---@param c string|connote.Vector
+---@param k? integer how many (default 10)
+---@param given? connote.SearchOptions
+---@return connote.Frame
+function Model:analogy(a, b, c, k, given)
+  model.handle(self)
+  local asked = {}
+  local from, to = direction_of(self, a, asked), direction_of(self, b, asked)
+  return answers(self, (to - from + direction_of(self, c, asked)):unit(), asked, k, given)
+end
+
+---The queries as the core takes them.
+---@param self connote.Model
+---@param words any
+---@return integer|integer[]|connote.Vector[] queries
+---@return string[]? missing nil when the queries are vectors
+local function queries_of(self, words)
+  if words == nil or type(words) == "number" then
+    local count = options.value(words, { "words", type = "integer", min = 0, default = #self })
+    return math.min(count, #self), {}
+  elseif type(words) ~= "table" or not vector.is(words[1]) then
+    return model.known_ranks(self, words)
+  end
+  local directions = {}
+  for i, each in ipairs(words) do
+    directions[i] = direction_of(self, each, {})
+  end
+  return directions, nil
+end
+
+---The nearest words to many words at once, which is far faster than one at a time: a frame of
+---`query`, `word` and `similarity`, with `k` rows for each query. For a list of vectors `query` is
+---the place in the list. A frame of over 100,000 rows makes each row when you look at it.
+---@param given? connote.BatchOptions
+---@return connote.Frame neighbours `.missing` lists the words that the model lacks, and `.k` is the rows a query got
+function Model:nearest_all(given)
+  local settings = options.check(given, options.of.nearest_all)
+  local target = target_of(self, settings)
+  local queries, missing = queries_of(self, settings.words)
+  local found, k = core.nearest(target.handle, settings, queries, missing and self.handle)
+  local listed = type(queries) == "table" and queries or nil
+
+  ---@param place integer
+  ---@return connote.Row
+  local function row_at(place)
+    local query = (place - 1) // k + 1
+    local rank, similarity = core.get(found, place)
+    return {
+      query = missing and word_at(self.handle, listed and listed[query] or query) or query,
+      word = word_at(target.handle, rank),
+      similarity = similarity,
+    }
+  end
+
+  local count = (listed and #listed or queries) * k
+  local rows = frame.lazy(count, { "query", "word", "similarity" }, row_at)
+  rows = count > MOST_ROWS_AS_TABLES and rows or frame.new(rows, rows.columns)
+  rows.missing, rows.k = missing or {}, k
+  return rows
+end
