@@ -4,6 +4,7 @@
 #include "base/job.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // `count` zeroed items, or NULL. After a run of allocations, one cn_poll checks them all.
 void *cn_alloc(cn_job *job, size_t count, size_t size);
@@ -26,6 +27,10 @@ typedef struct {
   const char *data;
   size_t size;
 } cn_span;
+
+static inline bool cn_starts_with(cn_span text, const char *prefix) {
+  return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
+}
 
 // Growable bytes; all zeros is an empty buffer.
 typedef struct {

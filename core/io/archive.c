@@ -1,9 +1,15 @@
 // bz2, xz, zstd and zip, through libarchive.
+#include "io/file.h"
 #include "io/filters.h"
+#include "io/reader.h"
+#include "io/zip.h"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
   cn_stream *input;
@@ -24,10 +30,14 @@ static la_ssize_t supply(struct archive *archive, void *state, const void **data
   return (la_ssize_t)input.size;
 }
 
-static cn_status fail(cn_job *job, unpacker *self) {
-  const char *reason = archive_error_string(self->archive);
-  return CN_FAIL(job, "%s is damaged or cut short (%s); get the file again", self->input->name,
+static cn_status fail_archive(cn_job *job, struct archive *archive, const char *name) {
+  const char *reason = archive_error_string(archive);
+  return CN_FAIL(job, "%s is damaged or cut short (%s); get the file again", name,
                  reason ? reason : "no more data");
+}
+
+static cn_status fail(cn_job *job, unpacker *self) {
+  return fail_archive(job, self->archive, self->input->name);
 }
 
 // Folders, and the hidden files that macOS adds to an archive, hold nothing of the user's.
@@ -103,4 +113,96 @@ cn_status cn_push_compressed(cn_job *job, cn_stream **stream) {
 
 cn_status cn_push_zip(cn_job *job, cn_stream **stream) {
   return push(job, stream, support_zip);
+}
+
+// A zip archive on disk, where its directory leads straight to any file.
+typedef struct {
+  int descriptor;
+  struct archive *archive; // NULL if the file is no zip archive
+  char name[2 * PATH_MAX];
+} zip_file;
+
+static void close_zip(void *state) {
+  zip_file *self = state;
+  archive_read_free(self->archive);
+  if (self->descriptor >= 0)
+    close(self->descriptor);
+  free(self);
+}
+
+static cn_status open_zip(cn_job *job, const char *path, zip_file *self) {
+  enum { READ_BYTES = 1 << 17 };
+  char magic[4];
+  snprintf(self->name, sizeof self->name, "%s", path);
+  CN_TRY(cn_file_open(job, path, &self->descriptor));
+  if (pread(self->descriptor, magic, sizeof magic, 0) != sizeof magic ||
+      memcmp(magic, "PK\3\4", sizeof magic) != 0)
+    return CN_OK;
+  self->archive = archive_read_new();
+  if (!self->archive)
+    return CN_FAIL(job, "out of memory while reading %s", path);
+  archive_read_support_format_zip_seekable(self->archive);
+  if (archive_read_open_fd(self->archive, self->descriptor, READ_BYTES) != ARCHIVE_OK)
+    return fail_archive(job, self->archive, path);
+  return CN_OK;
+}
+
+// Moves on to the next file; `*name` is NULL after the last.
+static cn_status next_member(cn_job *job, zip_file *self, const char **name) {
+  for (*name = NULL; self->archive && !*name;) {
+    struct archive_entry *entry;
+    int code = archive_read_next_header(self->archive, &entry);
+    if (code == ARCHIVE_EOF)
+      break;
+    if (code < ARCHIVE_WARN)
+      return fail_archive(job, self->archive, self->name);
+    const char *path = archive_entry_pathname(entry);
+    *name = !holds_content(entry) ? NULL : path ? path : "unnamed";
+  }
+  return CN_OK;
+}
+
+cn_status cn_zip_list(cn_job *job, const char *path, cn_buffer *names) {
+  zip_file *self = cn_alloc(job, 1, sizeof *self);
+  if (!self)
+    return CN_FAILED;
+  const char *name;
+  cn_status status = open_zip(job, path, self);
+  while (status == CN_OK && (status = next_member(job, self, &name)) == CN_OK && name)
+    status = cn_buffer_append(job, names, name, strlen(name) + 1);
+  close_zip(self);
+  return status;
+}
+
+static cn_status read_member(cn_job *job, void *state, char *data, size_t size, size_t *got) {
+  zip_file *self = state;
+  la_ssize_t count = archive_read_data(self->archive, data, size);
+  *got = count < 0 ? 0 : (size_t)count;
+  return count < 0 ? fail_archive(job, self->archive, self->name) : CN_OK;
+}
+
+static cn_status find_member(cn_job *job, const char *path, const char *member, zip_file *self) {
+  CN_TRY(open_zip(job, path, self));
+  for (const char *name = ""; strcmp(name, member) != 0 || !*name;) {
+    CN_TRY(next_member(job, self, &name));
+    if (!name)
+      return CN_FAIL(job, "%s holds no file %s", path, member);
+  }
+  snprintf(self->name, sizeof self->name, "%s/%s", path, member);
+  return CN_OK;
+}
+
+cn_status cn_zip_open(cn_job *job, const char *path, const char *member, const char *encoding,
+                      cn_stream **stream) {
+  *stream = NULL;
+  zip_file *self = cn_alloc(job, 1, sizeof *self);
+  if (!self)
+    return CN_FAILED;
+  cn_status status = find_member(job, path, member, self);
+  if (status != CN_OK) {
+    close_zip(self);
+    return status;
+  }
+  cn_source source = {self, read_member, close_zip};
+  return cn_reader_wrap(job, self->name, source, encoding, stream);
 }

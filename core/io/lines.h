@@ -9,6 +9,12 @@
 // number. At the end `line->data` is NULL.
 cn_status cn_next_line(cn_job *job, cn_stream *stream, cn_span *line);
 
+// Puts back the line that cn_next_line has just given.
+static inline void cn_unread_line(cn_stream *stream, cn_span line) {
+  stream->start = (size_t)(line.data - stream->buffer.data);
+  stream->line--;
+}
+
 enum { CN_BLOCK_PADDING = 64 };
 
 // A run of whole lines. Zeros follow it, CN_BLOCK_PADDING of them, so a parser may load whole

@@ -25,7 +25,7 @@ static void close_file(void *state) {
 }
 
 static bool starts_with(cn_span head, size_t at, const char *magic) {
-  return head.size >= at + strlen(magic) && memcmp(head.data + at, magic, strlen(magic)) == 0;
+  return head.size >= at && cn_starts_with((cn_span){head.data + at, head.size - at}, magic);
 }
 
 static bool is_compressed(cn_span head) {

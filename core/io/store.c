@@ -93,29 +93,56 @@ void cn_store_close(cn_store *store) {
   *store = (cn_store){0};
 }
 
-cn_status cn_store_verify(cn_job *job, const cn_store *store) {
-  for (size_t i = 0; i < store->count; i++) {
-    const cn_store_entry *entry = &store->entries[i];
-    cn_digest sum;
-    cn_digest_start(&sum);
-    for (size_t at = 0; at < entry->size; at += VERIFY_STEP) {
-      CN_TRY(cn_poll(job));
-      XXH3_64bits_update(&sum, store->mapping.data + entry->offset + at,
-                         CN_MIN(entry->size - at, VERIFY_STEP));
-    }
-    if (XXH3_64bits_digest(&sum) != entry->checksum)
-      return cn_store_fail_damaged(job, store);
+static cn_status copy_stream(cn_job *job, cn_stream *stream, cn_writer *copy, cn_span *mapping) {
+  for (;;) {
+    cn_span ahead;
+    CN_TRY(cn_stream_peek(job, stream, 1, &ahead));
+    if (ahead.size == 0)
+      return cn_writer_map(job, copy, mapping);
+    CN_TRY(cn_writer_put(job, copy, ahead.data, ahead.size));
+    cn_stream_skip(stream, ahead.size);
   }
+}
+
+cn_status cn_store_read(cn_job *job, cn_stream *stream, cn_store_kind kind, cn_store *store) {
+  cn_writer *copy;
+  CN_TRY(cn_writer_open(job, NULL, &copy));
+  CN_TRY(cn_writer_close(job, copy, copy_stream(job, stream, copy, &store->mapping)));
+  return read_store(job, stream->name, kind, store);
+}
+
+static cn_status verify_entry(cn_job *job, const cn_store *store, const cn_store_entry *entry) {
+  cn_digest sum;
+  cn_digest_start(&sum);
+  for (size_t at = 0; at < entry->size; at += VERIFY_STEP) {
+    CN_TRY(cn_poll(job));
+    XXH3_64bits_update(&sum, store->mapping.data + entry->offset + at,
+                       CN_MIN(entry->size - at, VERIFY_STEP));
+  }
+  return XXH3_64bits_digest(&sum) == entry->checksum ? CN_OK : cn_store_fail_damaged(job, store);
+}
+
+cn_status cn_store_verify(cn_job *job, const cn_store *store) {
+  for (size_t i = 0; i < store->count; i++)
+    CN_TRY(verify_entry(job, store, &store->entries[i]));
   return CN_OK;
 }
 
+static const cn_store_entry *find_entry(const cn_store *store, const char *name) {
+  for (size_t i = 0; i < store->count; i++)
+    if (strncmp(store->entries[i].name, name, sizeof store->entries[i].name) == 0)
+      return &store->entries[i];
+  return NULL;
+}
+
+cn_status cn_store_verify_section(cn_job *job, const cn_store *store, const char *name) {
+  const cn_store_entry *entry = find_entry(store, name);
+  return entry ? verify_entry(job, store, entry) : CN_OK;
+}
+
 cn_span cn_store_section(const cn_store *store, const char *name) {
-  for (size_t i = 0; i < store->count; i++) {
-    const cn_store_entry *entry = &store->entries[i];
-    if (strncmp(entry->name, name, sizeof entry->name) == 0)
-      return (cn_span){store->mapping.data + entry->offset, entry->size};
-  }
-  return (cn_span){0};
+  const cn_store_entry *entry = find_entry(store, name);
+  return entry ? (cn_span){store->mapping.data + entry->offset, entry->size} : (cn_span){0};
 }
 
 const void *cn_store_array(cn_job *job, const cn_store *store, const char *name, size_t count,

@@ -8,7 +8,7 @@
 // Numbers are little-endian, and names are padded with zeros.
 #pragma once
 
-#include "base/memory.h"
+#include "io/stream.h"
 
 typedef struct {
   const char *name; // "model"
@@ -27,6 +27,7 @@ typedef struct {
   uint64_t version;
   const cn_store_entry *entries;
   size_t count;
+  bool verified; // for its user to note that it has been checked
 } cn_store;
 
 // Whether a file that starts with `head` is a store.
@@ -38,6 +39,10 @@ void cn_store_close(cn_store *store);
 
 // Reads every section and compares it with its checksum.
 cn_status cn_store_verify(cn_job *job, const cn_store *store);
+cn_status cn_store_verify_section(cn_job *job, const cn_store *store, const char *name);
+
+// Like cn_store_open for a store that cannot be mapped where it is: it maps a scratch copy.
+cn_status cn_store_read(cn_job *job, cn_stream *stream, cn_store_kind kind, cn_store *store);
 
 // A section's bytes; `data` is NULL when there is no such section.
 cn_span cn_store_section(const cn_store *store, const char *name);

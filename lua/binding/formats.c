@@ -1,35 +1,70 @@
 // connote.core.formats: loading and saving models.
 #include "model/formats.h"
 #include "binding/objects.h"
+#include "io/zip.h"
 
-// load(path) -> model, its info as JSON, repeated words, rows of zeros
-static int load(lua_State *L) {
-  const char *path = bind_path(L, 1);
-  cn_model *model = bind_new(L, &bind_model_class);
-  cn_load_report report = {0};
-  cn_job job = bind_begin(0);
-  bind_end(L, &job, cn_model_load(&job, path, model, &report));
-  bind_account_model(L, model);
-  bind_push_span(L, cn_cnv_info(model));
-  lua_pushinteger(L, (lua_Integer)report.repeats);
-  lua_pushinteger(L, (lua_Integer)report.zero_rows);
-  return 4;
+static void set_count(lua_State *L, const char *key, uint64_t count) {
+  lua_pushinteger(L, (lua_Integer)count);
+  lua_setfield(L, -2, key);
 }
 
-// save(model, path, format, info as JSON)
+// load { path, member, vocabulary, vocabulary_member, encoding, limit }
+//   -> model, its info as JSON, cn_load_report as a table
+static int load(lua_State *L) {
+  lua_settop(L, 1);
+  cn_model *model = bind_new(L, &bind_model_class);
+  cn_load_options options = {
+      .vectors = {bind_text_field(L, 1, "path"), bind_text_field(L, 1, "member")},
+      .vocabulary = {bind_text_field(L, 1, "vocabulary"),
+                     bind_text_field(L, 1, "vocabulary_member")},
+      .encoding = bind_text_field(L, 1, "encoding"),
+      .limit = bind_size_field(L, 1, "limit", 1, SIZE_MAX)};
+  luaL_argcheck(L, options.vectors.path, 1, "no path");
+  cn_load_report report = {0};
+  cn_job job = bind_begin(0);
+  cn_status status = cn_model_load(&job, &options, model, &report);
+  if (status != CN_OK)
+    cn_model_free(model);
+  bind_end(L, &job, status);
+  bind_account_model(L, model);
+  bind_push_span(L, cn_cnv_info(model));
+  lua_newtable(L);
+  set_count(L, "repeats", report.repeats);
+  set_count(L, "zero_rows", report.zero_rows);
+  set_count(L, "titles", report.titles);
+  set_count(L, "not_utf8", report.not_utf8);
+  set_count(L, "doubtful", report.doubtful);
+  set_count(L, "first_doubtful_line", report.first_doubtful_line);
+  return 3;
+}
+
+// save(model, path, format, info as JSON) -> how many words had to be made valid UTF-8
 static int save(lua_State *L) {
-  enum { CNV, BINARY, TEXT };
-  static const char *const formats[] = {"cnv", "binary", "text", NULL};
-  const cn_model *model = bind_model(L, 1);
+  enum { CNV = CN_CSV + 1 };
+  static const char *const formats[] = {"binary", "text", "csv", "cnv", NULL};
+  const cn_model *model = bind_whole_model(L, 1);
   const char *path = bind_path(L, 2);
   int format = luaL_checkoption(L, 3, NULL, formats);
   cn_span info = bind_span(L, 4);
+  size_t mended = 0;
   cn_job job = bind_begin(0);
   bind_end(L, &job,
            format == CNV ? cn_cnv_save(&job, model, info, path)
-                         : cn_word2vec_save(&job, model, format == BINARY, path));
-  return 0;
+                         : cn_model_export(&job, model, (cn_export_format)format, path, &mended));
+  lua_pushinteger(L, (lua_Integer)mended);
+  return 1;
 }
 
-static const luaL_Reg functions[] = {{"load", load}, {"save", save}, {NULL, NULL}};
+// members(path) -> the names of a zip archive's files, each with a NUL after it
+static int members(lua_State *L) {
+  const char *path = bind_path(L, 1);
+  cn_buffer *names = bind_buffer(L);
+  cn_job job = bind_quick();
+  bind_end(L, &job, cn_zip_list(&job, path, names));
+  bind_push_span(L, (cn_span){names->data, names->size});
+  return 1;
+}
+
+static const luaL_Reg functions[] = {
+    {"load", load}, {"save", save}, {"members", members}, {NULL, NULL}};
 BIND_MODULE(formats, functions)

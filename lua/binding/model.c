@@ -1,5 +1,6 @@
 // connote.core.model: looking into a model. Words are known by rank, from 1.
 #include "binding/objects.h"
+#include "model/formats.h"
 #include "text/spelling.h"
 
 static void release(void *model) {
@@ -7,6 +8,15 @@ static void release(void *model) {
 }
 
 const bind_class bind_model_class = {"model", sizeof(cn_model), release};
+
+cn_model *bind_whole_model(lua_State *L, int index) {
+  cn_model *model = bind_model(L, index);
+  if (model->store.mapping.data && !model->store.verified) {
+    cn_job job = bind_begin(0);
+    bind_end(L, &job, cn_cnv_verify(&job, model));
+  }
+  return model;
+}
 
 void bind_account_model(lua_State *L, const cn_model *model) {
   if (!model->store.mapping.data)
@@ -82,6 +92,20 @@ static int spellings(lua_State *L) {
   return push_words(L, ids, count);
 }
 
+// starting(model, prefix) -> the commonest words that start so, and whether there are more
+static int starting(lua_State *L) {
+  const cn_words *all = &bind_model(L, 1)->words;
+  const char *prefix = bind_path(L, 2);
+  uint32_t ids[1000];
+  size_t count = 0;
+  for (uint32_t id = 0; id < all->count && count < CN_COUNT(ids); id++)
+    if (cn_starts_with(cn_words_get(all, id), prefix))
+      ids[count++] = id;
+  push_words(L, ids, count);
+  lua_pushboolean(L, count == CN_COUNT(ids));
+  return 2;
+}
+
 // count(model, rank) -> count or nil
 static int count(lua_State *L) {
   const cn_model *model = bind_model(L, 1);
@@ -97,7 +121,10 @@ static int count(lua_State *L) {
 static int vector(lua_State *L) {
   bind_vector *copy = bind_new_vector(L, bind_model(L, 1)->vector_size);
   const cn_model *model = bind_model(L, 1);
-  const float *row = cn_model_row(model, bind_word_id(L, 2, model));
+  size_t id = bind_word_id(L, 2, model);
+  cn_job job = bind_quick();
+  bind_end(L, &job, cn_cnv_verify_row(&job, model, id));
+  const float *row = cn_model_row(model, id);
   for (size_t d = 0; d < copy->size; d++)
     copy->values[d] = row[d];
   return 1;
@@ -107,7 +134,7 @@ static int vector(lua_State *L) {
 static int project(lua_State *L) {
   size_t first = bind_size(L, 3, 1, SIZE_MAX);
   bind_vector *cosines = bind_new_vector(L, CN_MIN(first, bind_model(L, 1)->words.count));
-  const cn_model *model = bind_model(L, 1);
+  const cn_model *model = bind_whole_model(L, 1);
   const bind_vector *direction = bind_check_vector(L, 2, model->vector_size);
   cn_job job = bind_quick();
   cn_model_project(&job, model, direction->values, cosines->size, cosines->values);
@@ -116,13 +143,14 @@ static int project(lua_State *L) {
 
 static int digest(lua_State *L) {
   char text[CN_DIGEST_TEXT];
-  cn_model_digest(bind_model(L, 1), text);
+  cn_model_digest(bind_whole_model(L, 1), text);
   lua_pushstring(L, text);
   return 1;
 }
 
 static const luaL_Reg functions[] = {
-    {"shape", shape},     {"rank", rank},     {"word", word},           {"words", words},
-    {"count", count},     {"vector", vector}, {"spellings", spellings}, {"digest", digest},
-    {"project", project}, {NULL, NULL}};
+    {"shape", shape},         {"rank", rank},     {"word", word},
+    {"words", words},         {"count", count},   {"vector", vector},
+    {"spellings", spellings}, {"digest", digest}, {"project", project},
+    {"starting", starting},   {NULL, NULL}};
 BIND_MODULE(model, functions)

@@ -10,6 +10,9 @@ static inline cn_model *bind_model(lua_State *L, int index) {
   return bind_check(L, index, &bind_model_class);
 }
 
+// The model at `index`, for a call that reads all of it: a mapped file is checked for damage first.
+cn_model *bind_whole_model(lua_State *L, int index);
+
 // Tells the collector about a model that the core has just filled.
 void bind_account_model(lua_State *L, const cn_model *model);
 

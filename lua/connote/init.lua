@@ -16,6 +16,7 @@ end
 
 -- Models
 cn.load = require("connote.model.formats").load
+cn.periods = require("connote.model.formats").periods
 cn.check_model_path = require("connote.model.formats").check_path
 cn.vector = require("connote.vector").new
 

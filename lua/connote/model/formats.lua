@@ -5,27 +5,84 @@ local errors = require "connote.errors"
 local files = require "connote.files"
 local log = require "connote.log"
 local model = require "connote.model"
+local options = require "connote.options"
+local sources = require "connote.model.sources"
 
 ---@class connote.Model
 local Model = model.Model
 
 local formats = {}
 
-local FORMAT_OF_ENDING = { cnv = "cnv", bin = "binary", txt = "text", vec = "text" }
+local FORMAT_OF_ENDING = { cnv = "cnv", bin = "binary", txt = "text", vec = "text", csv = "csv" }
 
----Opens a model. The format is told by the file's content.
----@param source string a path, or a name from the catalogue such as "glove-sample"
+options.of.load = {
+  { "limit", type = "integer", min = 1, help = "read only the first rows, the commonest words" },
+  {
+    "period",
+    type = "integer",
+    value = "YEAR",
+    help = "which period of a HistWords folder or zip",
+  },
+  { "file", type = "string", value = "NAME", help = "which file of a folder or zip" },
+  { "vocabulary", type = "string", value = "FILE", help = "the words of a file of numbers only" },
+  options.encoding,
+}
+
+---@class connote.LoadOptions
+---@field limit? integer read only the first rows, the commonest words
+---@field period? integer which period of a HistWords folder or zip; `cn.periods` lists them
+---@field file? string which file of a folder or zip that holds several
+---@field vocabulary? string the path of the words of a file that holds numbers only
+---@field encoding? string of a text file that is not UTF-8, such as "ISO-8859-1"
+
+-- For each count in the core's report: its name, what it counts, and the notice.
+local NOTICES = {
+  { "titles", "line", "skipped %s of text above the rows" },
+  { "repeats", "repeated word", "skipped %s; the first stays" },
+  { "zero_rows", "word", "%s with a vector of zeros count as missing" },
+  {
+    "not_utf8",
+    "word",
+    "kept %s with bytes that are not UTF-8; `encoding` names another encoding",
+  },
+  { "doubtful", "row", "in %s, from line %d, a surplus field is read as part of the word" },
+}
+
+---Opens a model: connote's `.cnv`, word2vec binary or text, GloVe, fastText's `.vec`, CSV or
+---HistWords, compressed or not. The format is told by the file's content.
+---@param source string a path, "-" for standard input, or a name from the catalogue such as "glove-sample"
+---@param given? connote.LoadOptions
 ---@return connote.Model
-function formats.load(source)
-  local path = catalogue.locate(errors.expect(source, "string", "the model's path or name"))
-  local handle, info, repeats, zero_rows = core.load(path)
-  if repeats > 0 then
-    log.note("%s: skipped %s; the first stays", source, log.count(repeats, "repeated word"))
+function formats.load(source, given)
+  errors.expect(source, "string", "the model's path or name")
+  local settings = options.check(given, options.of.load)
+  local path = catalogue.locate(source)
+  local request = sources.resolve(path, settings) --[[@as table]]
+  request.limit, request.encoding = settings.limit or math.maxinteger, settings.encoding
+  local handle, info, report = core.load(request)
+  local name = files.name(source)
+  if settings.period or settings.file then
+    name = ("%s (%s)"):format(name, settings.period or settings.file)
   end
-  if zero_rows > 0 then
-    log.note("%s: %s with a vector of zeros count as missing", source, log.count(zero_rows, "word"))
+  for _, notice in ipairs(NOTICES) do
+    local count = report[notice[1]]
+    if count > 0 then
+      log.note("%s: " .. notice[3], name, log.count(count, notice[2]), report.first_doubtful_line)
+    end
   end
-  return model.wrap(handle, files.name(source), info)
+  return model.wrap(handle, name, info)
+end
+
+---The periods of a HistWords folder or zip archive, in order, each of which
+---`cn.load(source, { period = 1990 })` opens. The list is empty for any other file.
+---@param source string a path, or a name from the catalogue
+---@return integer[]
+function formats.periods(source)
+  local path = catalogue.locate(errors.expect(source, "string", "the path or name"))
+  if not files.kind(path) then
+    errors.raise("cannot open %s: no such file", path)
+  end
+  return sources.periods(path)
 end
 
 ---@param path string
@@ -33,7 +90,7 @@ end
 local function format_of(path)
   local ending = errors.expect(path, "string", "the path"):lower():match "%.(%w+)$"
   return FORMAT_OF_ENDING[ending]
-    or errors.raise("cannot tell the format of %s; end it in .cnv, .bin, .txt or .vec", path)
+    or errors.raise("cannot tell the format of %s; end it in .cnv, .bin, .txt, .vec or .csv", path)
 end
 
 ---Raises now if a model could not be saved at `path`, so that no training is wasted.
@@ -44,11 +101,18 @@ function formats.check_path(path)
 end
 
 ---Saves the model. The ending picks the format: `.cnv` (ours, which alone keeps the counts and how
----the model was made), `.bin` (word2vec binary), `.txt` or `.vec` (word2vec text).
+---the model was made), `.bin` (word2vec binary), `.txt` or `.vec` (word2vec text), or `.csv`.
 ---@param path string
 ---@return connote.Model self
 function Model:save(path)
-  core.save(model.handle(self), path, format_of(path), self.info_json)
+  local mended = core.save(model.handle(self), path, format_of(path), self.info_json)
+  if mended > 0 then
+    log.note(
+      "%s: U+FFFD stands for bytes that are not UTF-8 in %s",
+      path,
+      log.count(mended, "word")
+    )
+  end
   return self
 end
 

@@ -3,15 +3,21 @@
 #include "base/bounds.h"
 #include "model/formats.h"
 
+#include <math.h>
+
+// Checking a file of this size takes about a millisecond.
+enum { VERIFIED_AT_ONCE = 8 << 20 };
+
 static const cn_store_kind KIND = {"model", 1};
 
 typedef struct {
   uint64_t vector_size, cased;
 } shape;
 
-cn_status cn_cnv_open(cn_job *job, const char *path, cn_model *model) {
-  cn_store *store = &model->store;
-  CN_TRY(cn_store_open(job, path, KIND, store));
+static cn_status map_sections(cn_job *job, cn_model *model) {
+  const cn_store *store = &model->store;
+  CN_TRY(cn_store_verify_section(job, store, "shape"));
+  CN_TRY(cn_store_verify_section(job, store, "info"));
   CN_TRY(cn_words_map(job, store, &model->words));
   const shape *stored = cn_store_array(job, store, "shape", 1, sizeof *stored);
   size_t count = model->words.count;
@@ -25,6 +31,49 @@ cn_status cn_cnv_open(cn_job *job, const char *path, cn_model *model) {
   if (cn_store_section(store, "counts").data)
     model->counts = (uint64_t *)cn_store_array(job, store, "counts", count, sizeof(uint64_t));
   return cn_poll(job);
+}
+
+cn_status cn_cnv_verify(cn_job *job, cn_model *model) {
+  if (!model->store.verified)
+    CN_TRY(cn_store_verify(job, &model->store));
+  model->store.verified = true;
+  return CN_OK;
+}
+
+cn_status cn_cnv_verify_row(cn_job *job, const cn_model *model, size_t id) {
+  if (!model->store.mapping.data || model->store.verified)
+    return CN_OK;
+  const float *row = cn_model_row(model, id);
+  double squares = 0;
+  for (size_t d = 0; d < model->vector_size; d++)
+    squares += (double)row[d] * row[d];
+  bool sound = fabs(sqrt(squares) * model->scales[id] - 1) < 0x1p-22;
+  return sound ? CN_OK : cn_store_fail_damaged(job, &model->store);
+}
+
+// Keeps the first rows. The checksum of the vectors covers them all, so these are checked singly.
+static cn_status keep_head(cn_job *job, cn_model *model, size_t count) {
+  static const char *const sections[] = {"words", "word ends", "counts"};
+  for (size_t i = 0; i < CN_COUNT(sections); i++)
+    CN_TRY(cn_store_verify_section(job, &model->store, sections[i]));
+  for (size_t id = 0; id < count; id++) {
+    CN_TRY(cn_poll(job));
+    CN_TRY(cn_cnv_verify_row(job, model, id));
+  }
+  model->store.verified = true;
+  cn_words all = model->words;
+  model->words = (cn_words){0};
+  return cn_words_copy(job, &all, NULL, count, &model->words);
+}
+
+cn_status cn_cnv_open(cn_job *job, const char *path, cn_stream *stream, size_t limit,
+                      cn_model *model) {
+  cn_store *store = &model->store;
+  CN_TRY(path ? cn_store_open(job, path, KIND, store) : cn_store_read(job, stream, KIND, store));
+  CN_TRY(map_sections(job, model));
+  if (!path || store->mapping.size <= VERIFIED_AT_ONCE)
+    CN_TRY(cn_cnv_verify(job, model));
+  return limit < model->words.count ? keep_head(job, model, limit) : CN_OK;
 }
 
 cn_span cn_cnv_info(const cn_model *model) {

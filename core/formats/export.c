@@ -1,0 +1,152 @@
+// Writing word2vec's formats and CSV. Threads print runs of rows, and write them in order.
+#include "base/number.h"
+#include "formats/fields.h"
+#include "io/writer.h"
+#include "model/formats.h"
+#include "text/unicode.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { NUMBERS_PER_RUN = 1 << 16, MOST_GROWTH = 3, WORD_MARGIN = 4 };
+
+static bool holds_any(cn_span word, const char *bytes) {
+  for (; *bytes; bytes++)
+    if (memchr(word.data, *bytes, word.size))
+      return true;
+  return false;
+}
+
+static bool has_blank_end(cn_span word) {
+  return word.size &&
+         (holds_any((cn_span){word.data, 1}, " \t") || cn_fields_trim(word, ' ').size < word.size);
+}
+
+// Why `format` cannot hold `word`, or NULL if it can.
+static const char *obstacle(cn_span word, cn_export_format format) {
+  if (holds_any(word, format == CN_WORD2VEC_BINARY ? "\n" : "\n\r"))
+    return "a line break; use .cnv";
+  if (format != CN_WORD2VEC_BINARY && memchr(word.data, 0, word.size))
+    return "a NUL byte; use .cnv";
+  if (format == CN_WORD2VEC_BINARY && holds_any(word, " "))
+    return "a space; use .cnv or .csv";
+  if (format == CN_WORD2VEC_TEXT && holds_any(word, " ") && has_blank_end(word))
+    return "a space at one end; use .cnv or .csv";
+  return NULL;
+}
+
+static cn_status check_words(cn_job *job, const cn_model *model, cn_export_format format,
+                             const char *path, size_t *mended) {
+  for (size_t id = 0; id < model->words.count; id++) {
+    cn_span word = cn_words_get(&model->words, id);
+    const char *reason = obstacle(word, format);
+    if (reason)
+      return CN_FAIL(job, "%s cannot hold the word \"%.*s\", which has %s", path, (int)word.size,
+                     word.data, reason);
+    *mended += format == CN_CSV && cn_utf8_valid(word) < word.size;
+  }
+  return CN_OK;
+}
+
+// Such as "-1,000", which a spreadsheet does not run.
+static bool is_signed_number(cn_span word) {
+  for (size_t i = 1; i < word.size; i++)
+    if (!strchr("0123456789.,", word.data[i]))
+      return false;
+  return word.data[0] == '-' || word.data[0] == '+';
+}
+
+// Quotes do not stop a spreadsheet from running a formula, but a space before it does. R and pandas
+// can drop that space where it stands outside quotes, so such a word goes bare if it can.
+static char *print_csv_word(char *at, cn_span word) {
+  bool formula = cn_fields_is_formula(word);
+  bool quoted = !formula || holds_any(word, ",;\"\t") || has_blank_end(word);
+  if (quoted)
+    *at++ = '"';
+  if (formula && !(quoted && is_signed_number(word)))
+    *at++ = ' ';
+  while (word.size) {
+    size_t good = cn_utf8_valid(word);
+    for (size_t i = 0; i < good; i++) {
+      *at++ = word.data[i];
+      if (word.data[i] == '"')
+        *at++ = '"';
+    }
+    if (good < word.size) {
+      at = mempcpy(at, "\xef\xbf\xbd", MOST_GROWTH);
+      good++;
+    }
+    word = (cn_span){word.data + good, word.size - good};
+  }
+  if (quoted)
+    *at++ = '"';
+  return at;
+}
+
+static cn_status print_row(cn_job *job, const cn_model *model, size_t id, cn_export_format format,
+                           cn_buffer *text) {
+  cn_span word = cn_words_get(&model->words, id);
+  const float *row = cn_model_row(model, id);
+  size_t size = model->vector_size;
+  size_t most = MOST_GROWTH * word.size + WORD_MARGIN + size * (CN_FLOAT_TEXT + 1);
+  CN_TRY(CN_RESERVE(job, text->data, text->capacity, text->size + most));
+  char *at = text->data + text->size;
+  at = format == CN_CSV ? print_csv_word(at, word) : mempcpy(at, word.data, word.size);
+  if (format == CN_WORD2VEC_BINARY) {
+    *at++ = ' ';
+    at = mempcpy(at, row, size * sizeof *row);
+  } else {
+    for (size_t d = 0; d < size; d++) {
+      *at++ = format == CN_CSV ? ',' : ' ';
+      at = cn_print_float(at, row[d]);
+    }
+    *at++ = '\n';
+  }
+  text->size = (size_t)(at - text->data);
+  return CN_OK;
+}
+
+// CSV gets the header that R gives a matrix with row names, as in the paper's released models.
+static cn_status write_header(cn_job *job, const cn_model *model, cn_export_format format,
+                              cn_writer *writer) {
+  char text[64];
+  if (format != CN_CSV) {
+    int length = snprintf(text, sizeof text, "%zu %zu\n", model->words.count, model->vector_size);
+    return cn_writer_put(job, writer, text, (size_t)length);
+  }
+  for (size_t d = 1; d <= model->vector_size; d++) {
+    int length = snprintf(text, sizeof text, "%s,\"V%zu\"", d == 1 ? "\"\"" : "", d);
+    CN_TRY(cn_writer_put(job, writer, text, (size_t)length));
+  }
+  return cn_writer_put(job, writer, "\n", 1);
+}
+
+static cn_status write_rows(cn_job *job, const cn_model *model, cn_export_format format,
+                            cn_writer *writer) {
+  CN_TRY(write_header(job, model, format, writer));
+  size_t count = model->words.count, run = NUMBERS_PER_RUN / model->vector_size;
+#pragma omp parallel num_threads(job->threads) if (count > run && format != CN_WORD2VEC_BINARY)
+  {
+    cn_buffer text = {0};
+#pragma omp for ordered schedule(dynamic)
+    for (size_t first = 0; first < count; first += run) {
+      size_t end = CN_MIN(first + run, count);
+      text.size = 0;
+      for (size_t id = first; id < end && cn_poll(job) == CN_OK; id++)
+        print_row(job, model, id, format, &text); // a failure stays in the job
+#pragma omp ordered
+      if (cn_poll(job) == CN_OK && cn_writer_put(job, writer, text.data, text.size) == CN_OK)
+        cn_report(job, (cn_progress){"saving", "words", (double)end, (double)count, NULL});
+    }
+    free(text.data);
+  }
+  return cn_poll(job);
+}
+
+cn_status cn_model_export(cn_job *job, const cn_model *model, cn_export_format format,
+                          const char *path, size_t *mended) {
+  CN_TRY(check_words(job, model, format, path, mended));
+  cn_writer *writer;
+  CN_TRY(cn_writer_open(job, path, &writer));
+  return cn_writer_close(job, writer, write_rows(job, model, format, writer));
+}

@@ -1,0 +1,140 @@
+#include "formats/fields.h"
+
+#include "base/number.h"
+
+#include <string.h>
+
+enum { LONGEST_NUMBER = 128 };
+
+static bool is_blank(char byte) {
+  return byte == ' ' || byte == '\t';
+}
+
+static bool separates(char byte, char separator) {
+  return byte == separator || (separator == ' ' && byte == '\t');
+}
+
+cn_span cn_fields_trim(cn_span line, char separator) {
+  for (; line.size; line.size--) {
+    char last = line.data[line.size - 1];
+    if (!is_blank(last) && last != '\r' && last != separator)
+      break;
+  }
+  return line;
+}
+
+static cn_span without_blanks(cn_span text) {
+  while (text.size && is_blank(text.data[0]))
+    text = (cn_span){text.data + 1, text.size - 1};
+  return cn_fields_trim(text, ' ');
+}
+
+static bool is_quoted(cn_span cell) {
+  return cell.size >= 2 && cell.data[0] == '"' && cell.data[cell.size - 1] == '"';
+}
+
+// A number as a spreadsheet may write it: padded, quoted, with a plus or with a decimal comma.
+static bool parse_field(cn_span field, float *value) {
+  field = without_blanks(field);
+  if (is_quoted(field))
+    field = (cn_span){field.data + 1, field.size - 2};
+  if (field.size == 0 || field.size > LONGEST_NUMBER)
+    return false;
+  char text[LONGEST_NUMBER];
+  for (size_t i = 0; i < field.size; i++)
+    text[i] = (char)(field.data[i] == ',' ? '.' : field.data[i]);
+  const char *start = text + (field.size > 1 && text[0] == '+'), *end = text + field.size;
+  return cn_parse_float(start, end, value) == end;
+}
+
+// Where the last field starts. A number in quotes may hold the separator, as a decimal comma.
+static size_t last_field(cn_span line, char separator) {
+  size_t start = line.size;
+  const char *quote =
+      start && line.data[start - 1] == '"' ? memrchr(line.data, '"', start - 1) : NULL;
+  if (quote && separator != ' ')
+    start = (size_t)(quote - line.data);
+  while (start && !separates(line.data[start - 1], separator))
+    start--;
+  return start;
+}
+
+size_t cn_fields_take(cn_span *line, const cn_layout *layout, size_t most, float *row) {
+  size_t taken = 0;
+  for (; taken < most; taken++) {
+    cn_span rest = layout->separator == ' ' ? cn_fields_trim(*line, ' ') : *line;
+    size_t start = last_field(rest, layout->separator);
+    float value;
+    if ((start == 0 && layout->has_word) ||
+        !parse_field((cn_span){rest.data + start, rest.size - start}, &value))
+      break;
+    if (row)
+      row[most - 1 - taken] = value;
+    line->size = start - (start > 0);
+  }
+  return taken;
+}
+
+// Where the first field ends: at the first separator outside quotes.
+static const char *first_field_end(cn_span line, const cn_layout *layout) {
+  const char *at = line.data, *end = at + line.size;
+  if (layout->quoting && at < end && *at == '"') {
+    bool inside = false;
+    for (; at < end && (inside || *at != layout->separator); at++)
+      inside ^= *at == '"';
+    return at;
+  }
+  at = memchr(at, layout->separator, line.size);
+  return at ? at : end;
+}
+
+// The usual row: bare numbers, each after one separator.
+static bool parse_plain(cn_span line, const cn_layout *layout, cn_span *word, float *row) {
+  const char *end = line.data + line.size;
+  const char *at = layout->has_word ? first_field_end(line, layout) : line.data;
+  *word = (cn_span){line.data, (size_t)(at - line.data)};
+  for (size_t d = 0; d < layout->size; d++) {
+    if ((d || layout->has_word) && (at == end || *at++ != layout->separator))
+      return false;
+    const char *start = at;
+    at = cn_parse_float(start, end, &row[d]);
+    if (at == start)
+      return false;
+  }
+  return at == end;
+}
+
+cn_row_verdict cn_fields_parse(cn_span line, const cn_layout *layout, cn_span *word, float *row) {
+  line = cn_fields_trim(line, layout->separator);
+  if (parse_plain(line, layout, word, row))
+    return CN_ROW_SOUND;
+  if (cn_fields_take(&line, layout, layout->size, row) < layout->size)
+    return CN_ROW_FAULTY;
+  *word = line = without_blanks(line);
+  if (memchr(line.data, '\r', line.size) || (!layout->has_word && line.size))
+    return CN_ROW_FAULTY;
+  bool surplus = layout->quoting ? first_field_end(line, layout) < line.data + line.size
+                                 : cn_fields_take(&line, layout, 1, NULL) > 0;
+  return surplus ? CN_ROW_DOUBTFUL : CN_ROW_SOUND;
+}
+
+bool cn_fields_is_formula(cn_span word) {
+  size_t at = 0;
+  while (at < word.size && word.data[at] == ' ')
+    at++;
+  return at < word.size && word.data[at] && strchr("=+-@\t\r", word.data[at]);
+}
+
+cn_span cn_fields_unquote(char *cell, size_t size) {
+  cn_span bare = without_blanks((cn_span){cell, size});
+  if (!is_quoted(bare))
+    return bare;
+  size = 0;
+  for (size_t i = 1; i + 1 < bare.size; i++) {
+    char byte = bare.data[i];
+    i += byte == '"' && bare.data[i + 1] == '"';
+    cell[size++] = byte;
+  }
+  bool guarded = cn_fields_is_formula((cn_span){cell, size}) && cell[0] == ' ';
+  return (cn_span){cell + guarded, size - guarded};
+}
