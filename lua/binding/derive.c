@@ -10,7 +10,7 @@
 static cn_rows rows_of(lua_State *L) {
   cn_rows rows = {.unit = lua_toboolean(L, 3)};
   rows.ids = bind_word_ids(L, 2, 1, &rows.count);
-  rows.model = bind_model(L, 1);
+  rows.model = bind_whole_model(L, 1);
   return rows;
 }
 

@@ -31,8 +31,8 @@ static int nearest(lua_State *L) {
                       .k = bind_size_field(L, 2, "k", 0, SIZE_MAX),
                       .keep_self = bind_flag_field(L, 2, "keep_query")};
   int threads = bind_threads_field(L, 2);
-  search.model = bind_model(L, 1);
-  queries.model = lua_isnil(L, 4) ? NULL : bind_model(L, 4);
+  search.model = bind_whole_model(L, 1);
+  queries.model = lua_isnil(L, 4) ? NULL : bind_whole_model(L, 4);
   cn_job job = bind_begin(threads);
   bind_end(L, &job, cn_nearest(&job, queries, search, found));
   bind_account(L, found->count * found->k * (sizeof *found->ids + sizeof *found->similarities));
@@ -52,7 +52,7 @@ static int get(lua_State *L) {
 
 // sketch(model): makes later searches for one query faster
 static int sketch(lua_State *L) {
-  cn_model *model = bind_model(L, 1);
+  cn_model *model = bind_whole_model(L, 1);
   cn_job job = bind_begin(0);
   bind_end(L, &job, cn_sketch_model(&job, model));
   bind_account(L, model->words.count * model->vector_size);
