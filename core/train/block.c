@@ -16,6 +16,8 @@ typedef struct {
 struct cn_block_trainer {
   cn_tile tiles[2];
   cn_step step;
+  float
+      paces[CN_HEAVY_RUNS + 1]; // by run, for the block's output part; the last is for all the rest
   const cn_network *network;
   const cn_chunk *chunk;
   float *zeros;    // one row
@@ -91,51 +93,81 @@ static inline float *row_for(const cn_block_trainer *self, cn_tile *tile, float 
   return row;
 }
 
-// Lays out a tile from up to CN_TILE_INPUTS groups.
-static void plan_tile(const cn_block_trainer *self, const group *groups, size_t count,
-                      cn_block_task *task, cn_tile *tile) {
+// A block gives the commonest word of its output part a whole chunk's weight at once, and a tile's
+// steps all start from the same values, so that word's row would overshoot. It moves more slowly
+// instead, both as a context and as a negative, which leaves its best place where it was.
+static void set_paces(cn_block_trainer *self, const cn_block_task *task) {
+  const float most_step = 1; // the rate times the weight that a row gets in one tile
   const cn_network *network = self->network;
-  uint32_t contexts[CN_TILE_PAIRS];
-  uint8_t owners[CN_TILE_PAIRS];
-  float sizes[CN_TILE_INPUTS] = {0};
+  float draws = (float)(CN_TILE_INPUTS * network->group * network->negative);
+  for (uint32_t run = 0; run < CN_MIN(CN_HEAVY_RUNS, self->chunk->outputs.runs); run++) {
+    uint32_t word = cn_member(&self->chunk->outputs, run, task->output_part);
+    float step =
+        task->rate * draws * network->negatives.shares[run] * network->negatives.weights[word];
+    self->paces[run] = step > most_step ? most_step / step : 1;
+  }
+  self->paces[CN_HEAVY_RUNS] = 1;
+}
+
+static inline float pace_of(const cn_block_trainer *self, uint32_t word) {
+  return self->paces[CN_MIN(word >> self->chunk->outputs.shift, CN_HEAVY_RUNS)];
+}
+
+// A tile's contexts: the m-th of each input, or CN_NO_WORD. Comparing whole rows spares branches.
+typedef struct {
+  uint32_t words[CN_MAX_GROUP][CN_TILE_INPUTS];
+} context_table;
+
+// Lays out a tile's inputs and contexts from up to CN_TILE_INPUTS groups.
+static void plan_pairs(const cn_block_trainer *self, const group *groups, size_t count,
+                       cn_tile *tile, context_table *contexts) {
+  const cn_network *network = self->network;
   size_t pairs = 0, cold = 0;
   for (size_t i = 0; i < CN_TILE_INPUTS; i++) {
     uint32_t size = i < count ? groups[i].size : 0;
     tile->group_sizes[i] = (uint8_t)size;
     tile->inputs[i] =
         size ? row_for(self, tile, network->inputs, groups[i].word, &cold) : self->zeros;
-    sizes[i] = (float)size;
-    if (size) { // copying whole groups spares a branch that cannot be predicted
-      memcpy(contexts + pairs, groups[i].contexts, sizeof groups[i].contexts);
-      memset(owners + pairs, (int)i, CN_MAX_GROUP);
+    for (size_t m = 0; m < network->group; m++) { // a place past the group's size is overwritten
+      uint32_t present = -(uint32_t)(m < size), word = groups[size ? i : 0].contexts[m] & present;
+      contexts->words[m][i] = word | ~present;
+      tile->owners[pairs] = tile->inputs[i];
+      tile->contexts[pairs] = row_for(self, tile, network->outputs, word, &cold);
+      tile->context_paces[pairs] = pace_of(self, word);
+      pairs += m < size;
     }
-    pairs += size;
-  }
-  for (size_t p = 0; p < pairs; p++) {
-    tile->owners[p] = tile->inputs[owners[p]];
-    tile->contexts[p] = row_for(self, tile, network->outputs, contexts[p], &cold);
   }
   for (size_t p = pairs; p % 4; p++)
     tile->owners[p] = tile->contexts[p] = self->zeros;
+  tile->pair_count = pairs;
+  tile->cold_count = cold;
+}
 
+// A negative counts once for each of an input's pairs, but not for a pair whose context it is.
+static void plan_negatives(const cn_block_trainer *self, const context_table *contexts,
+                           cn_block_task *task, cn_tile *tile) {
+  typedef int32_t counts __attribute__((vector_size(16), aligned(4), may_alias));
+  typedef float weights __attribute__((vector_size(16), may_alias));
+  const cn_network *network = self->network;
+  size_t cold = tile->cold_count;
   for (size_t k = 0; k < network->negative; k++) {
     uint32_t word = cn_draw_negative(&network->negatives, &self->chunk->outputs, task->output_part,
                                      &task->phase);
     tile->negatives[k] = row_for(self, tile, network->outputs, word, &cold);
-    float shares[CN_TILE_INPUTS];
-    memcpy(shares, sizes, sizeof shares);
-    uint32_t matches = 0;
-    for (size_t p = 0; p < pairs; p++)
-      matches += contexts[p] == word;
-    for (size_t p = 0; matches && p < pairs; p++) // a pair's own context is no negative to it
-      shares[owners[p]] -= (float)(contexts[p] == word);
-    for (size_t i = 0; i < CN_TILE_INPUTS; i++)
-      tile->weights[k][i] = shares[i] * network->negatives.weights[word];
+    tile->negative_paces[k] = pace_of(self, word);
+    for (size_t i = 0; i < CN_TILE_INPUTS; i += 4) {
+      counts pairs = {0};
+      for (size_t m = 0; m < network->group; m++) {
+        counts others = *(const counts *)&contexts->words[m][i];
+        pairs -= (others != (int32_t)word) & (others != (int32_t)CN_NO_WORD); // true is -1
+      }
+      *(weights *)&tile->weights[k][i] =
+          __builtin_convertvector(pairs, weights) * network->negatives.weights[word];
+    }
   }
   if (network->negative % 2)
     tile->negatives[network->negative] = self->zeros; // its weights stay 0
   tile->negative_count = network->negative;
-  tile->pair_count = pairs;
   tile->cold_count = cold;
 }
 
@@ -152,13 +184,17 @@ cn_status cn_train_block(cn_job *job, cn_block_trainer *self, cn_block_task *tas
   CN_TRY(form_groups(job, self, cn_block_index(self->chunk, task->input_part, task->output_part),
                      &end));
   self->step.rate = task->rate;
+  set_paces(self, task);
   size_t tiles = (end - 1 + CN_TILE_INPUTS - 1) / CN_TILE_INPUTS;
   for (size_t t = 0; t <= tiles; t++) { // tile t is planned while tile t - 1 is trained
     size_t first = 1 + t * CN_TILE_INPUTS;
     cn_tile *next = &self->tiles[t % 2];
     next->cold_count = 0;
-    if (t < tiles)
-      plan_tile(self, self->groups + first, end - first, task, next);
+    if (t < tiles) {
+      context_table contexts;
+      plan_pairs(self, self->groups + first, end - first, next, &contexts);
+      plan_negatives(self, &contexts, task, next);
+    }
     if (t > 0)
       self->network->kernel(&self->step, &self->tiles[(t - 1) % 2], next);
     if (t == tiles || (t + 1) % TILES_BETWEEN_POLLS == 0) {

@@ -14,6 +14,17 @@ enum {
 
 #define AT(row, d) (*(cn_floats *)((row) + (d)))
 
+// Rows of the next tile. Each long pass over this tile's rows fetches one, a line at a time.
+typedef struct {
+  const float *const *rows, *const *end;
+} fetcher;
+
+CN_INLINE const float *next_cold(fetcher *ahead, const float *otherwise) {
+  return ahead->rows < ahead->end ? *ahead->rows++ : otherwise;
+}
+
+#define FETCH(row, d) __builtin_prefetch((row) + (d), 1, 2)
+
 // Writes DOTS dot products from their partial sums, in the order that one 16-lane vector would
 // give.
 CN_INLINE void finish_dots(cn_floats sums[PIECES][DOTS], float *dots) {
@@ -27,11 +38,13 @@ CN_INLINE void finish_dots(cn_floats sums[PIECES][DOTS], float *dots) {
 
 // dots[k][i] = negatives[k] . inputs[i], for SHARED negatives.
 CN_INLINE void negative_dots(float *const *inputs, float *const *negatives, size_t stride,
-                             float *dots) {
+                             float *dots, fetcher *ahead) {
   cn_floats sums[PIECES][DOTS];
   CN_UNROLLED for (size_t piece = 0; piece < PIECES; piece++) {
     CN_UNROLLED for (int i = 0; i < DOTS; i++) sums[piece][i] = (cn_floats){0};
+    const float *cold = next_cold(ahead, inputs[0]);
     for (size_t d = piece * CN_WIDTH; d < stride; d += CN_LANES) {
+      FETCH(cold, d);
       CN_UNROLLED for (int i = 0; i < DOTS; i++) {
         sums[piece][i] = cn_fma(AT(inputs[i % CN_TILE_INPUTS], d),
                                 AT(negatives[i / CN_TILE_INPUTS], d), sums[piece][i]);
@@ -94,11 +107,6 @@ CN_INLINE void descend(cn_step *step, float sign, const float *weights, size_t c
   }
 }
 
-// Rows of the next tile, fetched a line at a time beside the arithmetic.
-typedef struct {
-  const float *const *rows, *const *end;
-} fetcher;
-
 // target = (keep ? target : 0) + the sum of factors[t] x rows[t], for `terms` known at compile
 // time.
 CN_INLINE void combine_fixed(int terms, bool keep, float *target, float *const *rows,
@@ -109,9 +117,9 @@ CN_INLINE void combine_fixed(int terms, bool keep, float *target, float *const *
     from[t] = rows[t];
     factor[t] = cn_splat(factors[t]);
   }
-  const float *cold = ahead->rows < ahead->end ? *ahead->rows++ : target;
+  const float *cold = next_cold(ahead, target);
   for (size_t line = 0; line < stride; line += CN_LANES) {
-    __builtin_prefetch(cold + line, 1, 2);
+    FETCH(cold, line);
     CN_UNROLLED for (size_t piece = 0; piece < PIECES; piece++) {
       size_t d = line + piece * CN_WIDTH;
       cn_floats sum = keep ? AT(target, d) : (cn_floats){0};
@@ -173,7 +181,7 @@ void CN_SIMD_NAME(cn_train_tile)(cn_step *step, const cn_tile *tile, const cn_ti
   fetcher ahead = {next->cold, next->cold + next->cold_count};
 
   for (size_t k = 0; k < negatives + negatives % 2; k += SHARED)
-    negative_dots(tile->inputs, tile->negatives + k, stride, negative_slopes[k]);
+    negative_dots(tile->inputs, tile->negatives + k, stride, negative_slopes[k], &ahead);
   for (size_t p = 0; p < (pairs + CN_LANES - 1) / CN_LANES * CN_LANES; p += DOTS)
     pair_dots(tile->owners + p, tile->contexts + p, (ptrdiff_t)pairs - (ptrdiff_t)p, stride,
               pair_slopes + p);
@@ -183,11 +191,15 @@ void CN_SIMD_NAME(cn_train_tile)(cn_step *step, const cn_tile *tile, const cn_ti
   descend(step, -1, present, pairs, pair_slopes);
 
   input_changes(step, tile, negative_slopes, pair_slopes, &ahead);
-  for (size_t k = 0; k < negatives; k++)
+  for (size_t k = 0; k < negatives; k++) {
+    for (size_t i = 0; i < CN_TILE_INPUTS; i++)
+      negative_slopes[k][i] *= tile->negative_paces[k];
     combine_fixed(CN_TILE_INPUTS, true, tile->negatives[k], tile->inputs, negative_slopes[k],
                   stride, &ahead);
+  }
   for (size_t p = 0; p < pairs; p++)
-    combine_fixed(1, true, tile->contexts[p], tile->owners + p, pair_slopes + p, stride, &ahead);
+    combine_fixed(1, true, tile->contexts[p], tile->owners + p,
+                  &(float){pair_slopes[p] * tile->context_paces[p]}, stride, &ahead);
   for (size_t i = 0; i < CN_TILE_INPUTS && tile->group_sizes[i]; i++)
     combine_fixed(1, true, tile->inputs[i], &(float *){step->changes + i * stride}, &(float){1},
                   stride, &ahead);

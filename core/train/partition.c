@@ -3,7 +3,7 @@
 #include <math.h>
 
 // Below these, tiles would be half empty, or would draw the same few negatives again and again.
-enum { LEAST_RUNS = 64, LEAST_BLOCK_PAIRS = 128 };
+enum { LEAST_RUNS = 64, LEAST_BLOCK_PAIRS = 512 };
 
 // The share of all contexts that the first run may hold: see weigh_run.
 static const double MOST_FIRST_RUN_SHARE = 0.6;
@@ -93,6 +93,8 @@ cn_status cn_negatives_create(cn_job *job, const cn_vocabulary *vocabulary,
     for (size_t run = 0; run < runs; run++) {
       shares[run] =
           negative_mass(vocabulary, run * parts, (run + 1) * parts) * (double)runs / total;
+      if (run < CN_HEAVY_RUNS)
+        negatives->shares[run] = (float)(shares[run] / (double)runs);
       weigh_run(vocabulary, run * parts, parts, contexts, negatives->weights);
     }
     build_aliases(shares, runs, negatives->aliases);

@@ -5,7 +5,7 @@
 
 #include "train/source.h"
 
-enum { CN_MAX_PARTS = 256 };
+enum { CN_MAX_PARTS = 256, CN_HEAVY_RUNS = 16 };
 
 typedef struct {
   uint32_t parts, shift; // parts = 1 << shift
@@ -33,8 +33,9 @@ void cn_partition_turn(cn_partition *partition, cn_random stream);
 typedef struct {
   struct cn_alias {
     uint32_t threshold, other;
-  } * aliases;    // by run; Walker's alias method
-  float *weights; // by word; 0 past the vocabulary's end
+  } * aliases;                 // by run; Walker's alias method
+  float *weights;              // by word; 0 past the vocabulary's end
+  float shares[CN_HEAVY_RUNS]; // how often each of the first runs is drawn
 } cn_negatives;
 
 cn_status cn_negatives_create(cn_job *job, const cn_vocabulary *vocabulary,

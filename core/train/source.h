@@ -4,6 +4,12 @@
 #include "base/random.h"
 #include "text/words.h"
 
+typedef struct {
+  const char *folder; // NULL for no checkpoints
+  cn_span identity;   // all that the result depends on
+  double seconds;     // between one and the next
+} cn_checkpoint_options;
+
 // gensim's names, where it has them.
 typedef struct {
   size_t vector_size, window, negative, epochs;
@@ -11,6 +17,7 @@ typedef struct {
   double sample, alpha;
   size_t parts; // at most; see train/partition.h
   size_t group; // at most so many pairs of one word share a set of negatives
+  cn_checkpoint_options checkpoint;
 } cn_train_options;
 
 typedef struct {

@@ -1,17 +1,21 @@
-// The schedule. A run is a series of chunks. Round r of a chunk trains the blocks (i, i xor r),
-// which share no row. Each part therefore meets its blocks in one fixed order, and any way of
-// running them that keeps this order gives the same bytes.
+// A run is a series of chunks. Each is drawn from the source, sorted into blocks, and trained.
 #include "train/train.h"
 
 #include "train/block.h"
+#include "train/checkpoint.h"
+#include "train/schedule.h"
 
 #include <math.h>
 #include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
+// Long chunks use the cache better, but each sees the pairs in an order that is far from random.
 enum { LEAST_CHUNKS = 40 };
-static const double CHUNK_PAIRS = 4e6;
+static const double MOST_CHUNK_PAIRS = 16e6;
+
 static const double FINAL_RATE = 1e-4;
 
 // What each of the seed's random streams is for.
@@ -22,6 +26,9 @@ typedef struct {
   const cn_pair_source *source;
   const cn_train_options *options;
   uint64_t epoch_chunks;
+  cn_train_position position;
+  cn_checkpoint checkpoint;
+  cn_schedule schedule;
   cn_network network;
   cn_chunk chunk;
   cn_block_trainer **trainers; // by thread
@@ -56,7 +63,7 @@ static cn_status prepare(cn_job *job, training *run) {
   const cn_train_options *options = run->options;
   const cn_vocabulary *vocabulary = run->source->vocabulary;
   double pairs = run->source->pairs;
-  double chunks = fmax(pairs / CHUNK_PAIRS, (double)LEAST_CHUNKS / (double)options->epochs);
+  double chunks = fmax(pairs / MOST_CHUNK_PAIRS, (double)LEAST_CHUNKS / (double)options->epochs);
   run->epoch_chunks = (uint64_t)ceil(chunks);
   uint32_t parts = cn_choose_parts(vocabulary, pairs / (double)run->epoch_chunks, options->parts);
   CN_TRY(cn_chunk_create(job, vocabulary->size, parts, &run->chunk));
@@ -105,34 +112,36 @@ static cn_status train_block(cn_job *job, training *run, uint64_t chunk, uint32_
   return cn_train_block(job, run->trainers[omp_get_thread_num()], task);
 }
 
-// The blocks of `side` input parts over `side` rounds touch only `side` output parts. Training such
-// a square by quarters keeps its rows in cache, whatever the cache's size.
-static cn_status train_square(cn_job *job, training *run, uint64_t chunk, uint32_t first_part,
-                              uint32_t first_round, uint32_t side) {
-  for (uint32_t step = 0; step < side * side; step++) {
-    uint32_t part = 0, round = 0; // the even and the odd bits of `step`
-    for (uint32_t bit = 0; 1U << bit < side; bit++) {
-      part |= (step >> (2 * bit) & 1) << bit;
-      round |= (step >> (2 * bit + 1) & 1) << bit;
+// Trains squares until none is left. An idle thread spins briefly, and then lets a thread that has
+// lost its core have this one.
+static cn_status train_squares(cn_job *job, training *run, uint64_t chunk) {
+  enum { SPINS = 200, NAP_MICROSECONDS = 100 };
+  cn_schedule *schedule = &run->schedule;
+  cn_square square = {.row = (uint32_t)omp_get_thread_num() * schedule->count /
+                             (uint32_t)omp_get_num_threads()};
+  int waits = 0;
+  for (cn_claim claim; (claim = cn_schedule_claim(schedule, &square)) != CN_SQUARES_DONE;) {
+    CN_TRY(cn_poll(job));
+    if (claim == CN_SQUARES_BUSY) {
+      ++waits < SPINS ? sched_yield() : usleep(NAP_MICROSECONDS);
+      continue;
     }
-    CN_TRY(train_block(job, run, chunk, first_part + part, first_round + round));
+    for (uint32_t step = 0, part, round; step < schedule->side * schedule->side; step++) {
+      cn_square_block(schedule, square, step, &part, &round);
+      CN_TRY(train_block(job, run, chunk, part, round));
+    }
+    cn_schedule_finish(schedule, square);
+    waits = 0;
   }
   return CN_OK;
-}
-
-// The largest square that still leaves each thread several to choose from.
-static uint32_t square_side(uint32_t parts, int threads) {
-  uint32_t side = parts;
-  while (side > 1 && threads > 1 && parts / side < 4 * (uint32_t)threads)
-    side /= 2;
-  return side;
 }
 
 static cn_status train_chunk(cn_job *job, training *run, uint64_t chunk) {
   cn_random stream = stream_for(run, CHUNK_STREAM, chunk);
   cn_partition_turn(&run->chunk.inputs, cn_random_child(stream, INPUT_TURNS));
   cn_partition_turn(&run->chunk.outputs, cn_random_child(stream, OUTPUT_TURNS));
-  uint32_t parts = run->chunk.inputs.parts, side = square_side(parts, job->threads);
+  uint32_t parts = run->chunk.inputs.parts;
+  cn_schedule_start(&run->schedule, parts, job->threads);
   cn_random phases = cn_random_child(stream, PHASES);
   for (uint32_t part = 0; part < parts; part++)
     run->tasks[part].task = (cn_block_task){.output_part = part, .phase = cn_random_next(&phases)};
@@ -141,46 +150,60 @@ static cn_status train_chunk(cn_job *job, training *run, uint64_t chunk) {
 #pragma omp for schedule(dynamic)
     for (size_t slice = 0; slice < CN_CHUNK_SLICES; slice++)
       draw_slice(job, run, chunk, slice);
-    for (uint32_t round = 0; round < parts; round += side) {
-#pragma omp for schedule(dynamic)
-      for (uint32_t part = 0; part < parts; part += side)
-        train_square(job, run, chunk, part, round, side);
-    }
+    train_squares(job, run, chunk);
   }
+  for (size_t slice = 0; slice < CN_CHUNK_SLICES; slice++)
+    run->position.pairs += (double)run->chunk.slices[slice].pairs.count;
+  for (size_t part = 0; part < parts; part++)
+    run->position.loss += run->tasks[part].task.loss;
   return cn_poll(job);
 }
 
-static void report(cn_job *job, const training *run, uint64_t chunks_done, const char *remark) {
+static void report(cn_job *job, const training *run, const char *remark) {
   double work = run->source->work;
+  double epochs = (double)run->position.chunks / (double)run->epoch_chunks;
   cn_report(job, (cn_progress){.stage = "training",
                                .unit = run->source->unit,
-                               .done = work * (double)chunks_done / (double)run->epoch_chunks,
+                               .done = work * epochs,
                                .total = work * (double)run->options->epochs,
-                               .remark = remark});
+                               .remark = *remark ? remark : NULL});
 }
 
-static cn_status train_epoch(cn_job *job, training *run, size_t epoch, double *mean_loss) {
-  double loss = 0, pairs = 0;
-  for (uint64_t chunk = epoch * run->epoch_chunks; chunk < (epoch + 1) * run->epoch_chunks;
-       chunk++) {
-    report(job, run, chunk, NULL);
-    CN_TRY(train_chunk(job, run, chunk));
-    for (size_t slice = 0; slice < CN_CHUNK_SLICES; slice++)
-      pairs += (double)run->chunk.slices[slice].pairs.count;
-    for (size_t part = 0; part < run->chunk.inputs.parts; part++)
-      loss += run->tasks[part].task.loss;
-    // Untrained vectors lose log 2 on the context and on each negative.
-    if (!(loss <= 10 * pairs * (double)(run->options->negative + 1)))
-      return CN_FAIL(job, "training diverged in epoch %zu; lower alpha", epoch + 1);
-  }
-  if (pairs == 0)
+static cn_status end_epoch(cn_job *job, training *run, size_t epoch, double *losses) {
+  if (run->position.pairs == 0)
     return CN_FAIL(job, "no two words stand within a window of each other: a line holds one word, "
                         "or sample and min_count leave too few");
-  *mean_loss = loss / pairs;
+  losses[epoch] = run->position.loss / run->position.pairs;
+  run->position.loss = run->position.pairs = 0;
   char remark[80];
   snprintf(remark, sizeof remark, "epoch %zu of %zu, loss %.4f", epoch + 1, run->options->epochs,
-           *mean_loss);
-  report(job, run, (epoch + 1) * run->epoch_chunks, remark);
+           losses[epoch]);
+  report(job, run, remark);
+  return CN_OK;
+}
+
+static cn_status train_all(cn_job *job, training *run, double *losses) {
+  const cn_train_options *options = run->options;
+  cn_train_position *position = &run->position;
+  size_t rows = run->chunk.inputs.runs * run->chunk.inputs.parts;
+  run->checkpoint = (cn_checkpoint){.position = position,
+                                    .losses = losses,
+                                    .epochs = options->epochs,
+                                    .matrices = {run->network.inputs, run->network.outputs},
+                                    .matrix_bytes = rows * run->network.stride * sizeof(float)};
+  char remark[PATH_MAX + 100];
+  cn_checkpoint_resume(job, &options->checkpoint, &run->checkpoint, remark, sizeof remark);
+  while (position->chunks < run->epoch_chunks * options->epochs) {
+    size_t epoch = position->chunks / run->epoch_chunks;
+    report(job, run, remark);
+    CN_TRY(train_chunk(job, run, position->chunks));
+    // Untrained vectors lose log 2 on the context and on each negative.
+    if (!(position->loss <= 10 * position->pairs * (double)(options->negative + 1)))
+      return CN_FAIL(job, "training diverged in epoch %zu; lower alpha", epoch + 1);
+    if (++position->chunks % run->epoch_chunks == 0)
+      CN_TRY(end_epoch(job, run, epoch, losses));
+    cn_checkpoint_keep(job, &run->checkpoint, remark, sizeof remark);
+  }
   return CN_OK;
 }
 
@@ -205,11 +228,13 @@ cn_status cn_train(cn_job *job, const cn_pair_source *source, const cn_train_opt
                    cn_model *model, double *losses) {
   training run = {.source = source, .options = options};
   cn_status status = prepare(job, &run);
-  for (size_t epoch = 0; epoch < options->epochs && status == CN_OK; epoch++)
-    status = train_epoch(job, &run, epoch, &losses[epoch]);
+  if (status == CN_OK)
+    status = train_all(job, &run, losses);
   free(run.network.outputs);
   if (status == CN_OK)
     status = make_model(job, &run, model);
+  if (status == CN_OK)
+    cn_checkpoint_remove(&run.checkpoint);
   for (int thread = 0; run.trainers && run.unsorted && thread < job->threads; thread++) {
     cn_block_trainer_free(run.trainers[thread]);
     free(run.unsorted[thread].items);

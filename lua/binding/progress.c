@@ -56,10 +56,12 @@ static void print_line(const cn_progress *at, double rate) {
     fprintf(stderr, "%.0f%%", 100 * CN_MIN(at->done / at->total, 1));
   else
     print_amount(at->done, at->unit);
+  if (!(rate > 0))
+    return;
   fputs(", ", stderr);
   print_amount(rate, at->unit);
   fputs("/s", stderr);
-  if (at->total > at->done && rate > 0)
+  if (at->total > at->done)
     print_time_left((at->total - at->done) / rate);
 }
 
@@ -71,7 +73,7 @@ void progress_show(const cn_progress *at) {
     state.done_before = at->done;
   }
   bool due = now - state.shown >= (state.terminal ? TERMINAL_SECONDS : LOG_SECONDS);
-  if (state.quiet || now <= state.began || !(due || at->remark))
+  if (state.quiet || !(due || at->remark))
     return;
   progress_clear();
   print_line(at, (at->done - state.done_before) / (now - state.began));

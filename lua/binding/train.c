@@ -5,6 +5,8 @@
 #include "train/partition.h"
 #include "train/text.h"
 
+#include <string.h>
+
 enum { MOST_EPOCHS = 100000 };
 
 bind_training bind_training_begin(lua_State *L, int index) {
@@ -19,6 +21,11 @@ bind_training bind_training_begin(lua_State *L, int index) {
                   .alpha = bind_number_field(L, index, "alpha"),
                   .parts = bind_size_field(L, index, "parts", 1, CN_MAX_PARTS),
                   .group = bind_size_field(L, index, "group", 1, CN_MAX_GROUP)}};
+  const char *folder = bind_text_field(L, index, "checkpoint");
+  const char *identity = bind_text_field(L, index, "identity");
+  if (folder && identity)
+    training.options.checkpoint = (cn_checkpoint_options){
+        folder, {identity, strlen(identity)}, bind_number_field(L, index, "checkpoint_every")};
   int threads = bind_threads_field(L, index);
   training.losses = bind_array(L, training.options.epochs, sizeof *training.losses);
   training.model = bind_new(L, &bind_model_class);

@@ -1,7 +1,10 @@
 -- Training: its options and defaults.
 local errors = require "connote.errors"
+local files = require "connote.files"
+local json = require "connote.json"
 local model = require "connote.model"
 local options = require "connote.options"
+local paths = require "connote.paths"
 local system = require "connote.core.system"
 
 local train = {}
@@ -29,9 +32,9 @@ options.of.train = {
     max = 1,
     help = "thins out words above this share of the tokens; 0 keeps all",
   },
-  { "alpha", type = "number", default = 0.035, min = 1e-9, help = "the first learning rate" },
+  { "alpha", type = "number", default = 0.045, min = 1e-9, help = "the first learning rate" },
   whole("group", 2, 8, "pairs of one word that share their negatives; more is faster and rougher"),
-  whole("parts", 64, 256, "the most threads that can train at once; it changes the result"),
+  whole("parts", 128, 256, "the most threads that can train at once; it changes the result"),
   {
     "budget",
     type = "number",
@@ -45,6 +48,19 @@ options.of.train = {
     choices = { "balanced", "proportional" },
     help = "n-grams: a budget for each word (the default), or one that thins all words alike",
   },
+  {
+    "checkpoint",
+    type = "string",
+    value = "DIR",
+    help = "the folder for the checkpoint from which a stopped run resumes (default: in the cache)",
+  },
+  {
+    "checkpoint_every",
+    type = "number",
+    default = 600,
+    min = 0,
+    help = "seconds from one checkpoint to the next",
+  },
   options.seed,
   options.threads,
 }
@@ -56,13 +72,36 @@ options.of.train = {
 ---@field min_count? integer rarer words are left out; default 10
 ---@field epochs? integer passes over the source; default 3
 ---@field sample? number thins out words above this share of the tokens, and 0 keeps all; default 0.001
----@field alpha? number the first learning rate, which falls to 0.0001; default 0.035
+---@field alpha? number the first learning rate, which falls to 0.0001; default 0.045
 ---@field group? integer pairs of one word that share their negatives; default 2
----@field parts? integer the most threads that can train at once; default 64
+---@field parts? integer the most threads that can train at once; default 128
 ---@field budget? number for counts: the most pairs drawn in an epoch for each distinct word and context; default 6
 ---@field draws? "balanced"|"proportional" for counts: a budget for each word (the default), or one that thins all words alike
+---@field checkpoint? string the folder for the checkpoint from which the same call resumes after a stop; by default in connote's cache
+---@field checkpoint_every? number seconds from one checkpoint to the next; default 600
 ---@field seed? integer default 1
 ---@field threads? integer the result does not depend on it
+
+---The options that the result depends on.
+---@param checked table
+---@return table
+local function decisive(checked)
+  local kept = options.pick(checked, options.of.train)
+  kept.threads, kept.checkpoint, kept.checkpoint_every = nil, nil, nil
+  return kept
+end
+
+---@param given? string
+---@return string
+local function checkpoint_folder(given)
+  local folder = given or paths.cache() .. "/checkpoints"
+  -- Most runs end before their first checkpoint, so a cache that cannot be written stops none.
+  local made, problem = pcall(files.make_folder, folder)
+  if given and not made then
+    error(problem, 0)
+  end
+  return folder
+end
 
 ---Trains skip-gram vectors with negative sampling. The same source, options and seed give the same
 ---bytes on any number of threads. `model:info().losses` has each epoch's loss.
@@ -74,9 +113,11 @@ function train.train(source, settings)
     errors.raise("cn.train needs the result of cn.text or cn.ngrams, not %s", errors.show(source))
   end
   local checked = options.check(settings, options.of.train)
+  checked.checkpoint = checkpoint_folder(checked.checkpoint)
+  checked.identity = json.encode { system.version(), source:digest(), decisive(checked) }
   local handle, losses, origin = source:fit(checked)
-  checked.threads = nil
-  local info = { version = system.version(), source = origin, options = checked, losses = losses }
+  local info = { version = system.version(), source = origin, options = decisive(checked) }
+  info.losses = losses
   return model.wrap(handle, source.name, info)
 end
 

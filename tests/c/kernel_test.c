@@ -11,6 +11,11 @@ enum { INPUTS = 6, OUTPUTS = 12, ROWS = INPUTS + OUTPUTS, MOST_STRIDE = 320 };
 
 static const double RATE = 0.05;
 
+// The first output stands for a common word, which moves slowly.
+static float pace_of(size_t row) {
+  return row == INPUTS ? 0.25F : 1;
+}
+
 typedef struct {
   size_t size, inputs, negatives, pairs;
   size_t input[CN_TILE_INPUTS], negative[CN_MAX_NEGATIVES];
@@ -77,11 +82,14 @@ static void run_kernel(cn_kernel *kernel, const problem *p, outcome *result) {
   memcpy(tile.weights, p->weight, sizeof tile.weights);
   for (size_t i = 0; i < CN_TILE_INPUTS; i++)
     tile.inputs[i] = result->rows[i < p->inputs ? p->input[i] : ROWS];
-  for (size_t k = 0; k < CN_MAX_NEGATIVES; k++)
+  for (size_t k = 0; k < CN_MAX_NEGATIVES; k++) {
     tile.negatives[k] = result->rows[k < p->negatives ? p->negative[k] : ROWS];
+    tile.negative_paces[k] = pace_of(p->negative[k]);
+  }
   for (size_t pair = 0; pair < CN_TILE_PAIRS; pair++) {
     tile.contexts[pair] = result->rows[pair < p->pairs ? p->context[pair] : ROWS];
     tile.owners[pair] = pair < p->pairs ? tile.inputs[p->owner[pair]] : result->rows[ROWS];
+    tile.context_paces[pair] = pace_of(p->context[pair]);
     tile.group_sizes[p->owner[pair]] += pair < p->pairs;
   }
   cn_step step = {.stride = (p->size + CN_LANES - 1) / CN_LANES * CN_LANES,
@@ -101,7 +109,8 @@ static void compare_with_plain_step(const problem *p, const outcome *result) {
   for (size_t row = 0; row <= ROWS; row++)
     for (size_t d = 0; d < MOST_STRIDE; d++)
       assert_near(result->rows[row][d],
-                  (row < ROWS ? p->rows[row][d] : 0) - RATE * gradient[row][d], 2e-5);
+                  (row < ROWS ? p->rows[row][d] : 0) - RATE * pace_of(row) * gradient[row][d],
+                  2e-5);
 }
 
 static void every_build_takes_the_plain_step(void **state) {

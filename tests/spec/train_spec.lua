@@ -72,6 +72,12 @@ describe("cn.train", function()
     assert.equal(model:digest(), cn.load(out):digest())
   end)
 
+  it("stays stable when a few words are most of the text", function()
+    local settings = { vector_size = 32, negative = 40, sample = 0, epochs = 1 }
+    local untrained = 41 * math.log(2)
+    assert.is_true(cn.train(cn.text "speeches", settings):info().losses[1] < untrained / 5)
+  end)
+
   it("trains on two words", function()
     local tiny = cn.text(support.file("tiny", "a b"))
     assert.same({ "a", "b" }, cn.train(tiny, { min_count = 1, sample = 0 }):words())

@@ -5,7 +5,8 @@ import random
 
 import numpy as np
 import quality
-from harness import THREADS, Timing, case, connote, made, python, report, scratch, tokens
+from harness import HOST, THREADS, Timing, case, connote, lua, made, python, report, run
+from harness import scratch, tokens
 
 DEFAULTS = {"vector_size": 300, "window": 5, "negative": 8, "min_count": 10, "epochs": 3}
 
@@ -71,3 +72,53 @@ def train_science() -> None:
     agreement("children's books, 100 x 20 epochs", books, **study | {"epochs": 20})
     agreement("70,000 words, defaults", slice_)
     agreement("70,000 words, 100 x 60 epochs", slice_, **study)
+
+
+def zipf_text(path: pathlib.Path, words: int, length: int) -> None:
+    """Every one of `words` once, and then draws by Zipf's law, twenty to a line."""
+    rng = np.random.default_rng(1)
+    drawn = np.exp(rng.uniform(0, np.log(words), length - words)).astype(int)
+    ids = rng.permutation(np.concatenate([np.arange(words), drawn]))
+    np.savetxt(path, ids.reshape(-1, 20), fmt="w%d")
+
+
+@case
+def train_shapes() -> None:
+    """other sizes, windows, negatives, vocabularies and languages, one epoch each"""
+    english = tokens("wikipedia-1m", "en/wikipedia", limit=1_000_000)
+    shapes = [{"vector_size": size} for size in (50, 100, 400)]
+    shapes += [{"window": 2}, {"window": 20, "vector_size": 100}, {"negative": 5}, {"negative": 15}]
+    for shape in shapes:
+        work = ", ".join(f"{name} {value}" for name, value in shape.items())
+        compare(f"train: 1M tokens, {work}", english, False, epochs=1, **shape)
+    compare("train: 1M Swedish tokens", tokens("sv-1m", "sv", limit=1_000_000), False, epochs=1)
+    small = made("zipf-500.txt", lambda path: zipf_text(path, 500, 2_000_000))
+    compare("train: 2M tokens, 500 words", small, False, epochs=1)
+    large = made("zipf-1m.txt", lambda path: zipf_text(path, 1_000_000, 2_000_000))
+    options = {"epochs": 1, "min_count": 1, "vector_size": 100}
+    compare("train: 2M tokens, a million words, size 100", large, False, **options)
+    through_lua = lua(
+        "cn.train(cn.text(arg[1]), { epochs = 1 }):save(arg[2])", english, scratch("ours.bin")
+    )
+    report(
+        "train: 1M tokens, from Lua",
+        through_lua,
+        "gensim",
+        gensim(english, scratch("gensim.bin"), epochs=1),
+    )
+
+
+@case
+def train_cores() -> None:
+    """the modelled efficiency on 16 and 64 cores, and the kernel's share of sgemm's rate"""
+    run("cmake", "--build", HOST.parent, "--target", "scaling")
+    setup = """import os; os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+import numpy as np; a = np.ones((2000, 2000), "f4"); a @ a"""
+    sgemm = 5 * 2 * 2000**3 / python("for _ in range(5): a @ a", setup=setup).seconds / 1e9
+    for epochs in (3, 30):
+        text = tokens("wikipedia", "en/wikipedia")
+        model, rate = run(HOST.parent / "tests/bench/scaling", text, epochs).output.splitlines()
+        print(f"modelled, 15M tokens x {epochs} epochs: {model}")
+        print(
+            f"  kernel {rate} GFLOP/s on a core, {float(rate) / sgemm:.0%} of sgemm's {sgemm:.0f}"
+        )

@@ -1,0 +1,35 @@
+// The state of a training run between two chunks, in a file that is named after the run. A run that
+// cannot use or write its checkpoint says so and goes on: the checkpoint is there to save work, and
+// must not cost any.
+#pragma once
+
+#include "train/source.h"
+
+#include <limits.h>
+
+typedef struct {
+  uint64_t chunks;    // trained so far
+  double loss, pairs; // sums over those of the present epoch
+} cn_train_position;
+
+typedef struct {
+  char path[PATH_MAX]; // empty when the run keeps none
+  double interval, last_saved;
+  bool exists;
+  // The trainer's own:
+  cn_train_position *position;
+  double *losses;
+  size_t epochs;
+  float *matrices[2];
+  size_t matrix_bytes;
+} cn_checkpoint;
+
+// Names the checkpoint and, if a whole one is there, fills the trainer's state from it. Like
+// cn_checkpoint_keep, it writes what happened to `remark`, or leaves that empty.
+void cn_checkpoint_resume(const cn_job *job, const cn_checkpoint_options *options,
+                          cn_checkpoint *checkpoint, char *remark, size_t size);
+
+// Saves the trainer's state if the interval has passed.
+void cn_checkpoint_keep(const cn_job *job, cn_checkpoint *checkpoint, char *remark, size_t size);
+
+void cn_checkpoint_remove(const cn_checkpoint *checkpoint);

@@ -1,0 +1,74 @@
+// Trains on a made-up corpus and prints the digests and losses, for scripts/test-cpus to compare
+// between builds. It needs no library, so that it cross-compiles.
+#include "text/unicode.h"
+#include "train/text.h"
+
+#include <stdio.h>
+
+enum { WORDS = 600, TOKENS = 40000, LINE = 20 };
+
+#ifdef __aarch64__
+// Stands in for text/unicode.c, which needs utf8proc; the made-up words have no capitals.
+bool cn_has_capital(cn_span word) {
+  (void)word;
+  return false;
+}
+#endif
+
+static cn_status make_corpus(cn_job *job, cn_words *words, cn_corpus *corpus) {
+  static uint32_t tokens[TOKENS];
+  static uint64_t counts[WORDS];
+  for (uint32_t word = 0, id; word < WORDS; word++) {
+    char text[8];
+    CN_TRY(cn_words_add(job, words, (cn_span){text, (size_t)sprintf(text, "w%u", word)}, &id));
+  }
+  cn_random random = {1};
+  for (size_t i = 0; i < TOKENS; i++) {
+    tokens[i] = (uint32_t)cn_random_below(&random, 1 + cn_random_below(&random, WORDS));
+    if (i % LINE == 0)
+      tokens[i] = CN_LINE_END;
+    else
+      counts[tokens[i]]++;
+  }
+  cn_corpus_writer *writer;
+  cn_status status = cn_corpus_create(job, words, counts, &writer);
+  if (status == CN_OK)
+    status = cn_corpus_put(job, writer, tokens, TOKENS);
+  if (status == CN_OK)
+    status = cn_corpus_end_file(job, writer);
+  return cn_corpus_finish(job, writer, status, corpus);
+}
+
+static cn_status train(cn_job *job, const cn_corpus *corpus, size_t vector_size, size_t negative) {
+  cn_train_options options = {.vector_size = vector_size,
+                              .window = 5,
+                              .negative = negative,
+                              .epochs = 2,
+                              .min_count = 1,
+                              .sample = 1e-3,
+                              .alpha = 0.045,
+                              .parts = 128,
+                              .group = 2};
+  cn_model model = {0};
+  double losses[2];
+  cn_status status = cn_train_text(job, corpus, &options, &model, losses);
+  char digest[CN_DIGEST_TEXT];
+  if (status == CN_OK) {
+    cn_model_digest(&model, digest);
+    printf("%s %.17g\n", digest, losses[1]);
+  }
+  cn_model_free(&model);
+  return status;
+}
+
+int main(void) {
+  cn_job job = {.threads = 2};
+  cn_words words = {0};
+  cn_corpus corpus = {0};
+  bool trained = make_corpus(&job, &words, &corpus) == CN_OK &&
+                 train(&job, &corpus, 37, 5) == CN_OK && train(&job, &corpus, 64, 12) == CN_OK;
+  fputs(job.message, stderr);
+  cn_corpus_free(&corpus);
+  cn_words_free(&words);
+  return !trained;
+}
