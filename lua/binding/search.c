@@ -1,6 +1,7 @@
 // connote.core.search: nearest neighbours.
 #include "search/search.h"
 #include "binding/objects.h"
+#include "search/evaluate.h"
 
 static void release(void *found) {
   cn_neighbours_free(found);
@@ -17,6 +18,22 @@ static const float *push_rows(lua_State *L, int index, size_t size, size_t *coun
   return rows;
 }
 
+// Searches the model at index 1 with the settings at index 2. The neighbours are at index 5.
+static int push_neighbours(lua_State *L, cn_queries queries, bool of_words, cn_neighbours *found) {
+  cn_search search = {.limit = bind_size_field(L, 2, "limit", 1, SIZE_MAX),
+                      .k = bind_size_field(L, 2, "k", 0, SIZE_MAX),
+                      .keep_self = bind_flag_field(L, 2, "keep_query")};
+  int threads = bind_threads_field(L, 2);
+  search.model = bind_whole_model(L, 1);
+  queries.model = of_words ? bind_whole_model(L, 4) : NULL;
+  cn_job job = bind_begin(threads);
+  bind_end(L, &job, cn_nearest(&job, queries, search, found));
+  bind_account(L, found->count * found->k * (sizeof *found->ids + sizeof *found->similarities));
+  lua_pushvalue(L, 5);
+  lua_pushinteger(L, (lua_Integer)found->k);
+  return 2;
+}
+
 // nearest(model, {k, limit, keep_query, threads}, queries, their model) -> neighbours, k
 // The queries are a list of ranks, a number of first words or, with no model, a list of vectors.
 static int nearest(lua_State *L) {
@@ -27,18 +44,51 @@ static int nearest(lua_State *L) {
     queries.vectors = push_rows(L, 3, bind_model(L, 1)->vector_size, &queries.count);
   else
     queries.ids = bind_word_ids(L, 3, 4, &queries.count);
-  cn_search search = {.limit = bind_size_field(L, 2, "limit", 1, SIZE_MAX),
-                      .k = bind_size_field(L, 2, "k", 0, SIZE_MAX),
-                      .keep_self = bind_flag_field(L, 2, "keep_query")};
-  int threads = bind_threads_field(L, 2);
-  search.model = bind_whole_model(L, 1);
-  queries.model = lua_isnil(L, 4) ? NULL : bind_whole_model(L, 4);
-  cn_job job = bind_begin(threads);
-  bind_end(L, &job, cn_nearest(&job, queries, search, found));
-  bind_account(L, found->count * found->k * (sizeof *found->ids + sizeof *found->similarities));
-  lua_pushvalue(L, 5);
-  lua_pushinteger(L, (lua_Integer)found->k);
-  return 2;
+  return push_neighbours(L, queries, !lua_isnil(L, 4), found);
+}
+
+// analogies(model, settings, ranks a, b, c of each question in one list) -> neighbours, k
+static int analogies(lua_State *L) {
+  lua_settop(L, 4);
+  cn_neighbours *found = bind_new(L, &neighbours_class);
+  luaL_checktype(L, 3, LUA_TTABLE);
+  size_t count;
+  const uint32_t *ids = bind_word_ids(L, 3, 1, &count);
+  float *offsets = bind_array(L, count / 3, bind_model(L, 1)->vector_size * sizeof *offsets);
+  cn_analogy_offsets(bind_model(L, 1), ids, count / 3, offsets);
+  return push_neighbours(L, (cn_queries){.count = count / 3, .vectors = offsets}, false, found);
+}
+
+static void release_words(void *words) {
+  cn_words_free(words);
+}
+
+// earliest(model, distinct lower-case words, limit) -> for each, the first rank that spells it in
+// any case, or false
+static int earliest(lua_State *L) {
+  static const bind_class kind = {"list of words", sizeof(cn_words), release_words};
+  luaL_checktype(L, 2, LUA_TTABLE);
+  size_t limit = bind_size(L, 3, 1, SIZE_MAX), count = lua_rawlen(L, 2);
+  cn_words *words = bind_new(L, &kind);
+  uint32_t *ids = bind_array(L, count, sizeof *ids);
+  cn_job quick = bind_quick();
+  for (size_t i = 0; i < count; i++) {
+    lua_rawgeti(L, 2, (lua_Integer)i + 1);
+    bind_end(L, &quick, cn_words_add(&quick, words, bind_span(L, -1), ids + i));
+    lua_pop(L, 1);
+  }
+  const cn_model *model = bind_whole_model(L, 1);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_find_in_any_case(&job, model, limit, words, ids));
+  lua_createtable(L, (int)words->count, 0);
+  for (size_t i = 0; i < words->count; i++) {
+    if (ids[i] == CN_NO_WORD)
+      lua_pushboolean(L, false);
+    else
+      lua_pushinteger(L, (lua_Integer)ids[i] + 1);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
 }
 
 // get(neighbours, place) -> rank, similarity; each query's k places follow the last one's
@@ -59,6 +109,7 @@ static int sketch(lua_State *L) {
   return 0;
 }
 
-static const luaL_Reg functions[] = {
-    {"nearest", nearest}, {"get", get}, {"sketch", sketch}, {NULL, NULL}};
+static const luaL_Reg functions[] = {{"nearest", nearest},   {"analogies", analogies},
+                                     {"earliest", earliest}, {"get", get},
+                                     {"sketch", sketch},     {NULL, NULL}};
 BIND_MODULE(search, functions)

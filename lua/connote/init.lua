@@ -23,6 +23,7 @@ cn.vector = require("connote.vector").new
 -- Search, and models made from models
 require "connote.model.search"
 require "connote.model.derive"
+require "connote.model.evaluate"
 
 -- Corpora and training
 cn.text = require("connote.corpus").text

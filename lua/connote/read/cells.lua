@@ -185,6 +185,9 @@ end
 ---@param spaces? "even"|"mostly"
 ---@return connote.Sheet
 function cells.read(path, settings, spaces)
+  if settings.separator and not settings.separator:find '^[^"\r\n%w\128-\255]$' then
+    errors.raise('separator must be one mark, such as ";", not %s', errors.show(settings.separator))
+  end
   local sheet = open(path, settings.encoding)
   local declared, start = sheet.text:match '^"?[Ss][Ee][Pp]=([^\r\n])"?[,;\t ]*[\r\n]()'
   local separator = settings.separator or declared or separator_of(sheet.text, spaces)

@@ -29,6 +29,20 @@ options.of.read = {
   { "decimal", type = "string", choices = { ".", "," }, help = "the decimal mark" },
 }
 
+---The table in a file's rows of cells.
+---@param sheet connote.Sheet
+---@param settings connote.ReadOptions
+---@param hints connote.TableHints
+---@return connote.Frame table
+---@return fun(row: integer, message: string) fail raises an error about a row's line
+function read.sheet(sheet, settings, hints)
+  local shape = require("connote.read.layout").find(sheet, settings.header, hints.all_words)
+  return require("connote.read.columns").frame(sheet, shape, hints, settings.decimal),
+    function(row, message)
+      require("connote.read.cells").fail(sheet, shape.body[row].at, "%s", message)
+    end
+end
+
 ---@param source string
 ---@param given? connote.ReadOptions
 ---@param hints connote.TableHints
@@ -38,15 +52,7 @@ local function load(source, given, hints)
   local cells = require "connote.read.cells"
   local path = catalogue.locate(errors.expect(source, "string", "the table's path or name"))
   local settings = options.check(given, options.of.read)
-  if settings.separator and not settings.separator:find '^[^"\r\n%w\128-\255]$' then
-    errors.raise('separator must be one mark, such as ";", not %s', errors.show(settings.separator))
-  end
-  local sheet = cells.read(path, settings, hints.spaces)
-  local shape = require("connote.read.layout").find(sheet, settings.header, hints.all_words)
-  return require("connote.read.columns").frame(sheet, shape, hints, settings.decimal),
-    function(row, message)
-      cells.fail(sheet, shape.body[row].at, "%s", message)
-    end
+  return read.sheet(cells.read(path, settings, hints.spaces), settings, hints)
 end
 
 ---Reads a table file as a frame: CSV or text as people and spreadsheets save it, with any usual

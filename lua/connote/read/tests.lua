@@ -1,0 +1,118 @@
+-- Reads the standard tests of a model: analogy questions, and pairs of words rated for similarity.
+local catalogue = require "connote.catalogue"
+local cells = require "connote.read.cells"
+local errors = require "connote.errors"
+local layout = require "connote.read.layout"
+local log = require "connote.log"
+local numbers = require "connote.read.numbers"
+local options = require "connote.options"
+local read = require "connote.read"
+
+---@alias connote.TestItem { [integer]: string, section?: string, rating?: number }
+
+local tests = {}
+
+local SAMPLE_ROWS = 200
+
+---@param row connote.Cells
+---@return string[] words of the cells that are filled
+local function words_of(row)
+  local words = {}
+  for i = 1, #row do
+    local word = cells.trim(cells.text(row[i]))
+    words[#words + 1] = word ~= "" and word or nil
+  end
+  return words
+end
+
+---Whether the sheet has a line ": section", or mostly rows of four words.
+---@param sheet connote.Sheet
+---@return boolean
+local function holds_questions(sheet)
+  local lead = 0
+  for i = 1, math.min(#sheet.rows, SAMPLE_ROWS) do
+    local words = words_of(sheet.rows[i])
+    if words[1] and (words[1]:find "^: " or words[1] == ":" and not numbers.is(words[#words])) then
+      return true
+    elseif #words > 0 then
+      lead = lead + (#words == 4 and not (numbers.is(words[3]) or numbers.is(words[4])) and 1 or -1)
+    end
+  end
+  return lead > 0
+end
+
+---@param sheet connote.Sheet
+---@return connote.TestItem[]
+local function questions_of(sheet)
+  local questions, section, above = {}, nil, {}
+  for _, row in ipairs(sheet.rows) do
+    local words = words_of(row) --[[@as connote.TestItem]]
+    local at_top = #questions == 0 and not section
+    if words[1] and words[1]:byte() == 58 then -- ":"
+      section = cells.trim(table.concat(words, " "):sub(2))
+    elseif
+      #words == 4 and not (at_top and layout.names_side(words[1]) and layout.names_side(words[2]))
+    then
+      words.section, questions[#questions + 1] = section, words
+    elseif #words > 0 and at_top then
+      above[#above + 1] = errors.show(table.concat(words, " "):sub(1, 60))
+    elseif #words > 0 then
+      cells.fail(sheet, row.at, "an analogy is four words, but this line has %d", #words)
+    end
+  end
+  if #above > 0 then
+    local lines = log.count(#above, "line")
+    log.note("%s: skipped %s above the questions: %s", sheet.path, lines, log.list(above, 2))
+  end
+  return questions
+end
+
+---The first two columns of text, and the column of ratings.
+---@param rows connote.Frame
+---@param source string
+---@param rating? string
+---@return string[] columns
+local function pair_columns(rows, source, rating)
+  local columns, numeric = {}, {}
+  for _, name in ipairs(rows.columns) do
+    local kind = nil
+    for _, row in ipairs(rows) do
+      kind = kind or row[name] ~= nil and type(row[name])
+    end
+    columns[#columns + 1] = kind == "string" and #columns < 2 and name or nil
+    numeric[#numeric + 1] = kind == "number" and (rating or #columns == 2) and name or nil
+  end
+  if #columns < 2 or #numeric == 0 then
+    local expected = "four words on each line (analogies), or two words and a number (similarities)"
+    errors.raise("%s is not a test; it needs %s", source, expected)
+  elseif #numeric > 1 and not rating then
+    log.note("%s: taking the ratings from the column %s; rating picks another", source, numeric[1])
+  end
+  columns[3] = options.value(rating and rating:lower(), { "column", choices = numeric })
+    or numeric[1]
+  return columns
+end
+
+---@param source string a path
+---@param settings table the options of `cn.read`, and `rating`
+---@return "analogies"|"similarities" kind
+---@return connote.TestItem[] items
+function tests.read(source, settings)
+  local path = catalogue.locate(errors.expect(source, "string", "the test's path"))
+  local sheet = cells.read(path, settings, "mostly")
+  if holds_questions(sheet) then
+    return "analogies", questions_of(sheet)
+  end
+  local rows, fail = read.sheet(sheet, options.pick(settings, options.of.read), {})
+  local columns, items = pair_columns(rows, source, settings.rating), {}
+  for i, row in ipairs(rows) do
+    local a, b, rating = row[columns[1]], row[columns[2]], row[columns[3]]
+    if a == nil or b == nil or type(rating) ~= "number" then
+      fail(i, "a rated pair needs two words and a number")
+    end
+    items[i] = { tostring(a), tostring(b), rating = rating }
+  end
+  return "similarities", items
+end
+
+return tests
