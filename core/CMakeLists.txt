@@ -1,7 +1,8 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET libarchive libutf8proc)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET libarchive libutf8proc expat)
 pkg_check_modules(ISAL IMPORTED_TARGET libisal)
 find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
 find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 
@@ -11,7 +12,7 @@ list(FILTER sources EXCLUDE REGEX "^net/|\\.simd\\.c$")
 add_library(connote_core STATIC ${sources})
 target_include_directories(connote_core PUBLIC .)
 target_include_directories(connote_core SYSTEM PUBLIC ${XXHASH_INCLUDE} ${FAST_FLOAT_INCLUDE})
-target_link_libraries(connote_core PUBLIC OpenMP::OpenMP_C PkgConfig::CORE m)
+target_link_libraries(connote_core PUBLIC OpenMP::OpenMP_C PkgConfig::CORE BZip2::BZip2 m)
 
 # base/blas.c loads these when they are first needed.
 pkg_check_modules(BLAS REQUIRED openblas)

@@ -1,4 +1,4 @@
-// bz2, xz, zstd and zip, through libarchive.
+// xz, zstd and zip, through libarchive.
 #include "io/file.h"
 #include "io/filters.h"
 #include "io/reader.h"
@@ -96,7 +96,6 @@ static cn_status push(cn_job *job, cn_stream **stream, void (*support)(struct ar
 }
 
 static void support_compression(struct archive *archive) {
-  archive_read_support_filter_bzip2(archive);
   archive_read_support_filter_xz(archive);
   archive_read_support_filter_zstd(archive);
   archive_read_support_format_raw(archive);

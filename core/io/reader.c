@@ -28,11 +28,14 @@ static bool starts_with(cn_span head, size_t at, const char *magic) {
   return head.size >= at && cn_starts_with((cn_span){head.data + at, head.size - at}, magic);
 }
 
+static bool is_bzip2(cn_span head) {
+  return starts_with(head, 0, "BZh") &&
+         (starts_with(head, 4, "1AY&SY") || starts_with(head, 4, "\x17rE8P\x90"));
+}
+
 static bool is_compressed(cn_span head) {
-  bool bz2 = starts_with(head, 0, "BZh") &&
-             (starts_with(head, 4, "1AY&SY") || starts_with(head, 4, "\x17rE8P\x90"));
   bool zstd = starts_with(head, 0, "\x28\xb5\x2f\xfd") || starts_with(head, 0, "P*M\x18");
-  return bz2 || zstd || starts_with(head, 0, "\3757zXZ");
+  return zstd || starts_with(head, 0, "\3757zXZ");
 }
 
 static cn_status push_layers(cn_job *job, const char *encoding, cn_stream **stream) {
@@ -43,6 +46,8 @@ static cn_status push_layers(cn_job *job, const char *encoding, cn_stream **stre
       CN_TRY(cn_push_gzip(job, stream));
     else if (starts_with(head, 0, "PK\3\4"))
       CN_TRY(cn_push_zip(job, stream));
+    else if (is_bzip2(head))
+      CN_TRY(cn_push_bzip2(job, stream));
     else if (is_compressed(head))
       CN_TRY(cn_push_compressed(job, stream));
     else
