@@ -28,7 +28,14 @@ local function needs_guard(text)
   return text:find "^'*[=+@\t\r-]" ~= nil or text:find "^[%d.' ]*,%d" ~= nil
 end
 
----Text without the apostrophe that `encode` may have put before it.
+---Text as a spreadsheet must be given it.
+---@param text string
+---@return string
+function csv.guard(text)
+  return needs_guard(text) and "'" .. text or text
+end
+
+---Text without the apostrophe that `guard` may have put before it.
 ---@param text string
 ---@return string
 function csv.unguard(text)
@@ -59,8 +66,7 @@ local function cell(value, quote)
   elseif value == nil or type(value) == "boolean" then
     return value == nil and "" or tostring(value)
   end
-  local text = unicode.valid(tostring(value))
-  text = needs_guard(text) and "'" .. text or text
+  local text = csv.guard(unicode.valid(tostring(value)))
   return (quote or needs_quotes(text)) and '"' .. text:gsub('"', '""') .. '"' or text
 end
 
