@@ -1,4 +1,4 @@
--- Train word vectors on text or n-grams
+-- Train word vectors on text, Wikipedia or n-grams
 local cn = require "connote"
 
 local args = cn.command {
@@ -6,6 +6,7 @@ local args = cn.command {
   example = "connote train --text 'novels/*.txt' --epochs 5 --out novels.cnv",
   options = {
     { "text", many = true, value = "GLOB", help = "text files or folders" },
+    { "wikipedia", many = true, value = "GLOB", help = "Wikipedia dumps (pages-articles)" },
     { "ngrams", many = true, value = "GLOB", help = "shards of Google Books Ngrams" },
     { "counts", many = true, value = "FILE", help = "counts saved by `connote count`" },
     { "out", required = true, value = "FILE", help = "the model: .cnv, .bin, .txt or .vec" },
@@ -15,18 +16,25 @@ local args = cn.command {
   },
 }
 
-if (args.text and 1 or 0) + (args.ngrams and 1 or 0) + (args.counts and 1 or 0) ~= 1 then
-  error("give one of --text, --ngrams and --counts; see connote train --help", 0)
+local sources = 0
+for _, name in ipairs { "text", "wikipedia", "ngrams", "counts" } do
+  sources = sources + (args[name] and 1 or 0)
+end
+if sources ~= 1 then
+  error("give one of --text, --wikipedia, --ngrams and --counts; see connote train --help", 0)
 elseif not args.ngrams and (args.years or args.tags ~= "skip") then
   error("--years and --tags apply to --ngrams only", 0)
-elseif not args.text and (args.encoding or args.tokens ~= "words") then
-  error("--encoding and --tokens apply to --text only", 0)
+elseif not args.text and args.encoding then
+  error("--encoding applies to --text only", 0)
+elseif not (args.text or args.wikipedia) and (args.phrases or args.tokens ~= "words") then
+  error("--phrases and --tokens apply to --text and --wikipedia only", 0)
 elseif args.counts and not args.lowercase then
   error("saved counts keep their case; give --no-lowercase to connote count", 0)
 end
 
 cn.check_model_path(args.out)
 local source = args.text and cn.text(args.text, cn.options.pick(args, cn.options.of.text))
+  or args.wikipedia and cn.wikipedia(args.wikipedia, cn.options.pick(args, cn.options.of.wikipedia))
   or args.ngrams and cn.ngrams(args.ngrams, cn.options.pick(args, cn.options.of.ngrams))
   or cn.load_counts(args.counts)
 cn.log.note(tostring(source))

@@ -3,7 +3,6 @@
 
 #include "binding/train.h"
 #include "corpus/excerpt.h"
-#include "corpus/tokeniser.h"
 #include "train/text.h"
 
 #include <string.h>
@@ -14,13 +13,17 @@ static void release(void *corpus) {
 
 const bind_class bind_corpus_class = {"corpus", sizeof(cn_corpus), release};
 
+cn_text_options bind_text_options(lua_State *L, int index) {
+  const char *rule = bind_text_field(L, index, "tokens");
+  bool whitespace = rule && strcmp(rule, "whitespace") == 0;
+  return (cn_text_options){.rule = whitespace ? CN_TOKENS_WHITESPACE : CN_TOKENS_WORDS,
+                           .lowercase = bind_flag_field(L, index, "lowercase"),
+                           .encoding = bind_text_field(L, index, "encoding")};
+}
+
 // read(paths, options) -> corpus
 static int read_text(lua_State *L) {
-  const char *rule = bind_text_field(L, 2, "tokens");
-  cn_text_options options = {.rule = rule && strcmp(rule, "whitespace") == 0 ? CN_TOKENS_WHITESPACE
-                                                                             : CN_TOKENS_WORDS,
-                             .lowercase = bind_flag_field(L, 2, "lowercase"),
-                             .encoding = bind_text_field(L, 2, "encoding")};
+  cn_text_options options = bind_text_options(L, 2);
   size_t files;
   const char *const *paths = bind_paths(L, 1, &files);
   cn_corpus *corpus = bind_new(L, &bind_corpus_class);

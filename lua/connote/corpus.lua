@@ -7,6 +7,7 @@ local frame = require "connote.frame"
 local json = require "connote.json"
 local log = require "connote.log"
 local options = require "connote.options"
+local phrases = require "connote.phrases"
 
 ---@class connote.Corpus
 ---@field name string
@@ -32,12 +33,16 @@ options.of.text = {
   { "lowercase", type = "boolean", default = true, help = "put words in lower case" },
   options.encoding,
   options.threads,
+  table.unpack(phrases.options),
 }
 
 ---@class connote.TextOptions
 ---@field tokens? "words"|"whitespace" `"words"` (the default) cuts at anything but letters, marks and digits, and keeps apostrophes and underscores inside a word; `"whitespace"` suits text that is tokenised already
 ---@field lowercase? boolean default true
 ---@field encoding? string such as `"ISO-8859-1"` or `"UTF-16"`; default UTF-8
+---@field phrases? boolean|integer join words that keep company, such as `new_york`: true, or a number of passes
+---@field phrase_min_count? integer default 5
+---@field phrase_threshold? number default 10; higher gives fewer phrases
 ---@field threads? integer
 
 ---Wraps a corpus that the core has made.
@@ -65,20 +70,28 @@ function corpus.handle(value)
   return value.handle
 end
 
+---The files of a corpus, and what to call it.
+---@param source connote.Files
+---@return string[] paths
+---@return string name
+function corpus.locate(source)
+  local given = {}
+  for i, name in ipairs(type(source) == "table" and source or { source }) do
+    given[i] = catalogue.locate(errors.expect(name, "string", "a file's path"))
+  end
+  local paths = files.expand(given)
+  return paths, #given == 1 and files.name(given[1]) or log.count(#paths, "file")
+end
+
 ---Reads and tokenises text, plain or compressed. A window never reaches across a line's end.
 ---@param source connote.Files paths, folders or globs, or the bundled `"speeches"`
 ---@param settings? connote.TextOptions
 ---@return connote.Corpus
 function corpus.text(source, settings)
   local checked = options.check(settings, options.of.text)
-  local given = {}
-  for i, name in ipairs(type(source) == "table" and source or { source }) do
-    given[i] = catalogue.locate(errors.expect(name, "string", "a file's path"))
-  end
-  local paths = files.expand(given)
-  local handle = core.read(paths, checked)
+  local paths, name = corpus.locate(source)
+  local handle = phrases.join(core.read(paths, checked), checked)
   checked.threads = nil
-  local name = #given == 1 and files.name(given[1]) or log.count(#paths, "file")
   return corpus.wrap(handle, name, paths, checked)
 end
 

@@ -28,6 +28,8 @@ require "connote.model.evaluate"
 -- Corpora and training
 cn.text = require("connote.corpus").text
 cn.load_corpus = require("connote.corpus").load
+cn.wikipedia = require("connote.wikipedia").read
+cn.is_wikipedia = require("connote.wikipedia").recognise
 cn.train = require("connote.train").train
 
 -- Counts of n-grams
@@ -43,6 +45,9 @@ cn.ratings = require "connote.ratings"
 
 -- Sweeps and ensembles
 cn.sweep = require("connote.sweep").run
+
+-- Graphs
+require "connote.model.graph"
 
 -- Tables and statistics
 cn.frame = require("connote.frame").new

@@ -1,0 +1,96 @@
+-- Wikipedia dumps as a corpus.
+local core = require "connote.core.wikipedia"
+local corpus = require "connote.corpus"
+local errors = require "connote.errors"
+local files = require "connote.files"
+local log = require "connote.log"
+local options = require "connote.options"
+local phrases = require "connote.phrases"
+
+local wikipedia = {}
+
+-- A dump says its own encoding.
+options.of.wikipedia = {}
+for _, option in ipairs(options.of.text) do
+  if option ~= options.encoding then
+    table.insert(options.of.wikipedia, option)
+  end
+end
+
+---@class connote.Pages
+---@field articles integer those that were read; all others were left out
+---@field redirects integer
+---@field other integer of other namespaces, such as talk pages, templates and categories
+---@field damaged integer not well-formed XML
+---@field too_deep integer with over 200 templates or links open at once
+---@field too_long integer of over 64 MB, or with a word of over 4,096 bytes
+
+---@class connote.Wikipedia: connote.Corpus
+---@field pages connote.Pages how many pages of each kind the dumps had
+
+local FAULTS = {
+  { "damaged", "whose XML is damaged" },
+  { "too_deep", "with markup nested past the limit of 200" },
+  { "too_long", "past the limit of 64 MB, or of 4,096 bytes a word" },
+}
+
+---@param name string
+---@param pages connote.Pages
+---@param titles table<string, string>
+---@param unfinished integer
+local function report(name, pages, titles, unfinished)
+  log.note(
+    "%s: read %s; left out %s and %s of other namespaces",
+    name,
+    log.count(pages.articles, "article"),
+    log.count(pages.redirects, "redirect"),
+    log.count(pages.other, "page")
+  )
+  for _, fault in ipairs(FAULTS) do
+    local count, title = pages[fault[1]], errors.show(titles[fault[1]])
+    if count > 0 then
+      log.note(
+        "%s: skipped %s %s; the first is %s",
+        name,
+        log.count(count, "page"),
+        fault[2],
+        title
+      )
+    end
+  end
+  if unfinished > 0 then
+    local count = log.count(unfinished, "file is", "files are")
+    log.note("%s: %s cut short, without </mediawiki>; later pages are missing", name, count)
+  end
+end
+
+---Reads the articles of Wikipedia dumps (`pages-articles`, plain or compressed) as prose, without
+---markup, templates, tables or references. It takes the options of `cn.text` but `encoding`.
+---@param source connote.Files paths, folders or globs
+---@param settings? connote.TextOptions
+---@return connote.Wikipedia
+function wikipedia.read(source, settings)
+  local checked = options.check(settings, options.of.wikipedia)
+  local paths, name = corpus.locate(source)
+  local handle, pages, titles, unfinished = core.read(paths, checked)
+  report(name, pages, titles, unfinished)
+  if pages.articles == 0 then
+    errors.raise("there are no articles in %s", log.list(paths, 3))
+  end
+  handle = phrases.join(handle, checked)
+  checked.threads = nil
+  local self = corpus.wrap(handle, name, paths, checked) --[[@as connote.Wikipedia]]
+  self.pages = pages
+  return self
+end
+
+---Whether files are Wikipedia dumps, by the content of the first. A pipe counts as text, as a look
+---would use it up.
+---@param source connote.Files
+---@return boolean
+function wikipedia.recognise(source)
+  local first = corpus.locate(source)[1]
+  return files.kind(first) == "file" and core.recognise(first)
+end
+
+return wikipedia
