@@ -44,7 +44,7 @@ static bool read_tag(const char *at, tag *found) {
   found->name = (cn_span){name, (size_t)(at - name)};
   if (!*at || !strchr(" \t\n/>", *at))
     return false;
-  at += strcspn(at, "<>");
+  at += found->closing ? strspn(at, " \t\n/") : strcspn(at, "<>");
   found->empty = at[-1] == '/';
   found->end = at + 1;
   return *at == '>';

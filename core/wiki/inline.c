@@ -17,7 +17,8 @@ typedef struct {
   const cn_words *hidden;
   char *links[CN_MAX_NESTING]; // where each open one starts in the output
   size_t depth;
-  bool in_address; // between the brackets of an external link
+  bool in_address;      // between the brackets of an external link
+  size_t address_depth; // how many links were open when that began
   bool bold;
   cn_buffer name;
 } stripper;
@@ -93,6 +94,7 @@ static void take_colon(stripper *self) {
   }
   if (scheme > floor && scheme[-1] == '[') {
     self->in_address = true;
+    self->address_depth = self->depth;
     scheme--;
   }
   stage->out = scheme;
@@ -140,11 +142,12 @@ static void take_underscore(stripper *self) {
 static cn_status take_bracket(cn_job *job, stripper *self, bool *too_deep) {
   cn_stage *stage = self->stage;
   const char *at = stage->at++;
-  if (at[0] == ']' && self->in_address) {
+  if (at[0] == ']' && self->in_address && self->depth <= self->address_depth) {
     self->in_address = false;
     *stage->out++ = ' ';
   } else if (at[0] == '[' && at[1] == '/' && at[2] == '/') {
     self->in_address = true;
+    self->address_depth = self->depth;
     skip_address(stage);
   } else if (at[1] != at[0] || (at[0] == '[' && at[2] == '[')) {
     *stage->out++ = at[0];
