@@ -27,7 +27,7 @@ target_compile_definitions(connote_binding PRIVATE CN_VERSION="${PROJECT_VERSION
 
 file(GLOB net_binding CONFIGURE_DEPENDS binding/net/*.c)
 add_lua_module(connote_net_binding connote/net.so ${net_binding} binding/bind.c binding/job.c
-               binding/progress.c)
+               binding/progress.c binding/remote.c)
 target_link_libraries(connote_net_binding PRIVATE connote_net)
 
 add_executable(connote host/main.c)

@@ -2,7 +2,8 @@
 local cn = require "connote"
 
 local args = cn.command {
-  about = "Count the word pairs in Google Books Ngrams shards, for `connote train --counts`.",
+  about = "Count the word pairs in Google Books Ngrams shards, for `connote train --counts`. "
+    .. "After an interruption, run the same command again: it goes on where it was.",
   options = {
     {
       "files",
@@ -10,7 +11,7 @@ local args = cn.command {
       many = true,
       positional = true,
       required = true,
-      help = "shards: files, folders, globs, or - for standard input",
+      help = "a name such as google-books-eng-us-2012, or shards: files, folders, globs, -",
     },
     {
       "out",
@@ -20,28 +21,30 @@ local args = cn.command {
       help = "the file to write; with --periods, a folder that gets FIRST-LAST.counts for each",
     },
     { "merge", type = "boolean", help = "the files are saved counts: add them up" },
+    { "partial", type = "boolean", help = "let --merge add up some of the parts only" },
     cn.options.of.periods,
     cn.options.of.ngrams,
     cn.options.of.counting,
   },
-  example = "connote count 'shards/*.gz' --years 2000-2009 --out books.counts",
+  example = "connote count google-books-eng-us-2012 --years 2000-2009 --out books.counts",
 }
 
-if args.merge and (args.years or args.periods or args.tags ~= "skip" or not args.lowercase) then
-  error("--merge keeps the years, tags and case that the files were counted with", 0)
+local result
+if args.merge then
+  if args.years or args.periods or args.part or args.tags ~= "skip" or not args.lowercase then
+    error("--merge keeps the years, tags and case that the files were counted with", 0)
+  end
+  cn.files.check_writable(args.out)
+  result = cn.load_counts(args.files, { partial = args.partial }):save(args.out)
+else
+  local settings = cn.options.pick(args, cn.options.of.ngrams)
+  settings.periods, settings.part, settings.save_every = args.periods, args.part, args.save_every
+  settings.out, settings.download = args.out, true
+  result = cn.ngrams(args.files, settings)
 end
-if args.periods then
-  cn.files.make_folder(args.out)
-end
-cn.files.check_writable(args.periods and args.out .. "/period.counts" or args.out)
-
-local settings = cn.options.pick(args, cn.options.of.ngrams)
-settings.periods, settings.part = args.periods, args.part
-local result = args.merge and cn.load_counts(args.files) or cn.ngrams(args.files, settings)
 
 for i, counts in ipairs(args.periods and result or { result }) do
   local path = args.periods and ("%s/%s.counts"):format(args.out, counts.name) or args.out
-  counts:save(path)
   print(("%s%s: %s\n"):format(i > 1 and "\n" or "", path, counts))
   print(counts:row_kinds())
   print()

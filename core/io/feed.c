@@ -24,6 +24,23 @@ typedef struct {
   uint64_t bytes;
 } feeder;
 
+static cn_status open_file(cn_job *job, const cn_feed *feed, size_t index, cn_stream **stream) {
+  if (!feed->remotes)
+    return cn_reader_open(job, feed->paths[index], feed->encoding, stream);
+  cn_source source;
+  CN_TRY(feed->open_remote(job, &feed->remotes[index], &source));
+  return cn_reader_wrap(job, feed->paths[index], source, feed->encoding, stream);
+}
+
+// A remote file is verified at its very end, and a zip archive's reader stops short of that.
+static cn_status read_to_end(cn_job *job, cn_stream *stream) {
+  while (stream->below)
+    stream = stream->below;
+  for (cn_span ahead; !stream->ended; cn_stream_skip(stream, ahead.size))
+    CN_TRY(cn_stream_peek(job, stream, 1, &ahead));
+  return CN_OK;
+}
+
 // Takes a file's next block; the caller holds its lock.
 static cn_status read_block(cn_job *job, feeder *self, cn_block *block, cn_feed_place *place) {
   shared_file *file = &self->files[place->file];
@@ -32,13 +49,14 @@ static cn_status read_block(cn_job *job, feeder *self, cn_block *block, cn_feed_
   if (file->done)
     return CN_OK;
   if (!file->stream)
-    CN_TRY(cn_reader_open(job, path, self->feed->encoding, &file->stream));
+    CN_TRY(open_file(job, self->feed, place->file, &file->stream));
   CN_TRY(cn_next_block(job, file->stream, BLOCK_BYTES, self->feed->split_lines, block));
   block->name = path; // the stream, and its copy of the name, may close while the block is parsed
   place->index = file->blocks++;
   self->bytes_done += cn_stream_position(file->stream) - file->position;
   file->position = cn_stream_position(file->stream);
   if (block->text.size == 0) {
+    CN_TRY(read_to_end(job, file->stream));
     cn_stream_close(file->stream);
     file->stream = NULL;
     file->done = true;
@@ -81,7 +99,9 @@ cn_status cn_feed_run(cn_job *job, const cn_feed *feed) {
     return CN_FAILED;
   for (size_t i = 0; i < feed->files; i++) {
     struct stat file;
-    if (stat(feed->paths[i], &file) == 0)
+    if (feed->remotes)
+      self.bytes += feed->remotes[i].bytes;
+    else if (stat(feed->paths[i], &file) == 0)
       self.bytes += (uint64_t)file.st_size;
     pthread_mutex_init(&self.files[i].lock, NULL);
   }

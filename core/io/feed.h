@@ -3,6 +3,7 @@
 #pragma once
 
 #include "io/lines.h"
+#include "net/remote.h"
 
 // Where a block belongs. Blocks arrive in any order; (file, index) is the order of the text.
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
 typedef struct {
   const char *const *paths;
   size_t files;
+  const cn_remote *remotes; // NULL, or what `open_remote` reads in place of the paths
+  cn_remote_opener open_remote;
   const char *encoding; // may be NULL
   bool split_lines;     // see cn_next_block
   const char *stage;    // for progress

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { POLL_MILLISECONDS = 100, WRITE_STEP = 16 << 20 };
@@ -86,4 +87,29 @@ void cn_file_unmap(cn_span *mapping) {
   if (mapping->data)
     munmap((void *)mapping->data, mapping->size);
   *mapping = (cn_span){0};
+}
+
+cn_status cn_file_check_space(cn_job *job, int descriptor, const char *path, double bytes) {
+  struct statvfs disk;
+  if (fstatvfs(descriptor, &disk) != 0 || disk.f_blocks == 0) // some file systems do not say
+    return CN_OK;
+  double room = (double)disk.f_bavail * (double)disk.f_frsize;
+  if (bytes <= room)
+    return CN_OK;
+  return CN_FAIL(job,
+                 "there is too little disk space for %s: %.1f MB is needed, and %.1f MB is free",
+                 path, bytes / 1e6, room / 1e6);
+}
+
+cn_status cn_file_sync(cn_job *job, const char *path) {
+  int descriptor;
+  CN_TRY(cn_file_open(job, path, &descriptor));
+  bool safe = fsync(descriptor) == 0 || errno == EINVAL; // a pipe or a device has nothing to keep
+  cn_status status = safe ? CN_OK : cn_fail_errno(job, "cannot write", path);
+  close(descriptor);
+  return status;
+}
+
+void cn_file_release_pages(cn_span mapping) {
+  madvise((void *)mapping.data, mapping.size, MADV_DONTNEED);
 }

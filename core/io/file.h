@@ -24,3 +24,12 @@ cn_status cn_file_write(cn_job *job, int descriptor, const char *path, const voi
 // Maps the whole file for reading. The mapping outlives the descriptor.
 cn_status cn_file_map(cn_job *job, int descriptor, const char *path, cn_span *mapping);
 void cn_file_unmap(cn_span *mapping);
+
+// Fails if the disk that holds the descriptor's file or folder has less than `bytes` free.
+cn_status cn_file_check_space(cn_job *job, int descriptor, const char *path, double bytes);
+
+// Returns when the file or folder is on the disk itself.
+cn_status cn_file_sync(cn_job *job, const char *path);
+
+// Lets the system take back the pages of a mapping that have been read; they return when needed.
+void cn_file_release_pages(cn_span mapping);

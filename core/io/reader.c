@@ -88,7 +88,7 @@ cn_status cn_reader_open(cn_job *job, const char *path, const char *encoding, cn
   return cn_reader_wrap(job, name, (cn_source){file, read_file, close_file}, encoding, stream);
 }
 
-static cn_status slurp(cn_job *job, cn_stream *stream, size_t limit, cn_buffer *content) {
+cn_status cn_reader_drain(cn_job *job, cn_stream *stream, size_t limit, cn_buffer *content) {
   for (;;) {
     cn_span ahead;
     CN_TRY(cn_stream_peek(job, stream, 1, &ahead));
@@ -106,7 +106,7 @@ cn_status cn_reader_slurp(cn_job *job, const char *path, const char *encoding, s
                           cn_buffer *content) {
   cn_stream *stream;
   CN_TRY(cn_reader_open(job, path, encoding, &stream));
-  cn_status status = slurp(job, stream, limit, content);
+  cn_status status = cn_reader_drain(job, stream, limit, content);
   cn_stream_close(stream);
   return status;
 }

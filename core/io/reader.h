@@ -12,6 +12,9 @@ cn_status cn_reader_open(cn_job *job, const char *path, const char *encoding, cn
 cn_status cn_reader_wrap(cn_job *job, const char *name, cn_source source, const char *encoding,
                          cn_stream **stream);
 
-// Appends the whole content of a file to `content`, refusing more than `limit` bytes.
+// Appends the rest of a stream to `content`, refusing more than `limit` bytes.
+cn_status cn_reader_drain(cn_job *job, cn_stream *stream, size_t limit, cn_buffer *content);
+
+// The same for the whole content of a file.
 cn_status cn_reader_slurp(cn_job *job, const char *path, const char *encoding, size_t limit,
                           cn_buffer *content);

@@ -11,7 +11,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stores are mapped, and little-endian");
 
-enum { ALIGNMENT = 64, MOST_SECTIONS = 32, VERIFY_STEP = 16 << 20 };
+enum { ALIGNMENT = 64, MOST_SECTIONS = 32, READ_STEP = 16 << 20 };
 
 static const char MAGIC[8] = "CONNOTE";
 
@@ -114,10 +114,12 @@ cn_status cn_store_read(cn_job *job, cn_stream *stream, cn_store_kind kind, cn_s
 static cn_status verify_entry(cn_job *job, const cn_store *store, const cn_store_entry *entry) {
   cn_digest sum;
   cn_digest_start(&sum);
-  for (size_t at = 0; at < entry->size; at += VERIFY_STEP) {
+  for (size_t at = 0; at < entry->size; at += READ_STEP) {
     CN_TRY(cn_poll(job));
     XXH3_64bits_update(&sum, store->mapping.data + entry->offset + at,
-                       CN_MIN(entry->size - at, VERIFY_STEP));
+                       CN_MIN(entry->size - at, READ_STEP));
+    if (entry->size > READ_STEP)
+      cn_file_release_pages(store->mapping);
   }
   return XXH3_64bits_digest(&sum) == entry->checksum ? CN_OK : cn_store_fail_damaged(job, store);
 }
@@ -230,6 +232,11 @@ cn_status cn_store_finish(cn_job *job, cn_store_writer *writer, cn_status status
 cn_status cn_store_copy(cn_job *job, const cn_store *store, const char *path) {
   cn_writer *writer;
   CN_TRY(cn_writer_open(job, path, &writer));
-  return cn_writer_close(job, writer,
-                         cn_writer_put(job, writer, store->mapping.data, store->mapping.size));
+  cn_status status = CN_OK;
+  cn_span all = store->mapping;
+  for (size_t at = 0; status == CN_OK && at < all.size; at += READ_STEP) {
+    status = cn_writer_put(job, writer, all.data + at, CN_MIN(all.size - at, READ_STEP));
+    cn_file_release_pages(all);
+  }
+  return cn_writer_close(job, writer, status);
 }

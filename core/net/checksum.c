@@ -1,25 +1,19 @@
 #include "net/checksum.h"
 
 #include "io/file.h"
+#include "net/check.h"
 
-#include <openssl/evp.h>
-#include <openssl/sha.h>
-#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
-static cn_status hash_content(cn_job *job, int descriptor, const char *path, EVP_MD_CTX *hash,
-                              cn_checksum *checksum) {
-  if (!hash || !EVP_DigestInit_ex(hash, EVP_sha256(), NULL))
-    return CN_FAIL(job, "libcrypto cannot compute SHA-256");
+static cn_status hash_content(cn_job *job, int descriptor, const char *path, cn_check *check) {
+  static const cn_remote any = {.algorithm = "SHA-256"};
+  CN_TRY(cn_check_start(job, &any, check));
   for (size_t got = 1; got;) {
     char data[1 << 16];
     CN_TRY(cn_file_read(job, descriptor, path, data, sizeof data, &got));
-    EVP_DigestUpdate(hash, data, got);
+    CN_TRY(cn_check_add(job, check, data, got));
   }
-  unsigned char digest[SHA256_DIGEST_LENGTH];
-  EVP_DigestFinal_ex(hash, digest, NULL);
-  for (size_t i = 0; i < sizeof digest; i++)
-    snprintf(checksum->text + 2 * i, 3, "%02x", digest[i]);
   return CN_OK;
 }
 
@@ -31,9 +25,10 @@ cn_status cn_checksum_files(cn_job *job, const char *const *paths, size_t count,
     int descriptor;
     if (cn_poll(job) != CN_OK || cn_file_open(job, paths[i], &descriptor) != CN_OK)
       continue;
-    EVP_MD_CTX *hash = EVP_MD_CTX_new();
-    hash_content(job, descriptor, paths[i], hash, &checksums[i]);
-    EVP_MD_CTX_free(hash);
+    cn_check check = {0};
+    hash_content(job, descriptor, paths[i], &check);
+    memcpy(checksums[i].text, check.text, sizeof checksums[i].text);
+    cn_check_free(&check);
     close(descriptor);
 #pragma omp critical(checksum_progress)
     cn_report(job, (cn_progress){.stage = "checksums",

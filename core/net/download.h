@@ -1,13 +1,10 @@
-// Downloads a file whose size and checksum are known.
+// Downloads to disk that survive any interruption.
 #pragma once
 
-#include "base/job.h"
+#include "net/check.h"
 
-typedef struct {
-  const char *url;
-  const char *sha256; // in hexadecimal
-  uint64_t bytes;
-} cn_download;
-
-// The file appears at `path` only if it is whole and right.
-cn_status cn_download_run(cn_job *job, const cn_download *download, const char *path);
+// The file appears at `path` only when it is whole and right. Until then it grows in `path`.part,
+// where the next call goes on. `checksum` gets that of what came, or stays empty if another process
+// got the file first.
+cn_status cn_download(cn_job *job, const cn_remote *remote, const char *path,
+                      char checksum[CN_CHECKSUM_TEXT]);

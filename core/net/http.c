@@ -1,113 +1,88 @@
 #include "net/http.h"
 
-#include <curl/curl.h>
+#include <math.h>
+#include <omp.h>
+#include <poll.h>
 #include <string.h>
 
-enum { CONNECT_SECONDS = 5, STALL_SECONDS = 30, MOST_REDIRECTS = 10, POLL_MILLISECONDS = 50 };
+enum { POLL_MILLISECONDS = 10, TRIES_WHEN_REFUSED = 3 };
 
-// libcurl pushes bytes and a source is pulled, so each request has a multi handle that `read`
-// drives until something has arrived.
-typedef struct {
-  CURLM *multi;
-  CURL *easy;
-  cn_job *job; // of the read under way
-  cn_buffer arrived;
-  size_t start; // unread bytes are arrived.data[start .. arrived.size)
-  bool ended;
-  char url[];
-} request;
+// In timeouts: the first wait, the longest, and the longest that a server may ask for.
+static const double FIRST_WAIT = 1.0 / 60, LONGEST_WAIT = 2, LONGEST_ASKED = 20;
 
-static size_t receive(char *data, size_t size, size_t count, void *state) {
-  request *self = state;
-  return cn_buffer_append(self->job, &self->arrived, data, size * count) == CN_OK ? size * count
-                                                                                  : 0;
-}
-
-static cn_status outcome(cn_job *job, request *self) {
-  int left;
-  const CURLMsg *message = curl_multi_info_read(self->multi, &left);
-  CURLcode code = message ? message->data.result : CURLE_RECV_ERROR;
-  if (code == CURLE_OK)
-    return CN_OK;
-  long status = 0;
-  curl_easy_getinfo(self->easy, CURLINFO_RESPONSE_CODE, &status);
-  if (code == CURLE_HTTP_RETURNED_ERROR)
-    return CN_FAIL(job, "cannot download %s: the server answered %ld", self->url, status);
-  return CN_FAIL(job, "cannot download %s: %s", self->url, curl_easy_strerror(code));
-}
-
-// Moves the transfer on, waiting briefly if nothing has come.
-static cn_status advance(cn_job *job, request *self) {
-  int running;
-  CURLMcode code = curl_multi_perform(self->multi, &running);
-  if (code == CURLM_OK && running && self->arrived.size == 0)
-    code = curl_multi_poll(self->multi, NULL, 0, POLL_MILLISECONDS, NULL);
-  if (code != CURLM_OK)
-    return CN_FAIL(job, "cannot download %s: %s", self->url, curl_multi_strerror(code));
-  CN_TRY(cn_poll(job));
-  self->ended = !running;
-  return running ? CN_OK : outcome(job, self);
-}
-
-static cn_status read_body(cn_job *job, void *state, char *data, size_t size, size_t *got) {
-  request *self = state;
-  self->job = job;
-  if (self->start == self->arrived.size)
-    self->start = self->arrived.size = 0;
-  while (self->arrived.size == 0 && !self->ended)
-    CN_TRY(advance(job, self));
-  *got = CN_MIN(size, self->arrived.size - self->start);
-  if (*got)
-    memcpy(data, self->arrived.data + self->start, *got);
-  self->start += *got;
-  return CN_OK;
-}
-
-static void close_request(void *state) {
-  request *self = state;
-  if (self->multi && self->easy)
-    curl_multi_remove_handle(self->multi, self->easy);
-  curl_easy_cleanup(self->easy);
-  curl_multi_cleanup(self->multi);
-  free(self->arrived.data);
-  free(self);
-}
-
-static void configure(request *self) {
-  CURL *easy = self->easy;
-  curl_easy_setopt(easy, CURLOPT_URL, &self->url[0]);
-  curl_easy_setopt(easy, CURLOPT_USERAGENT, "connote");
-  curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);
-  curl_easy_setopt(easy, CURLOPT_WRITEDATA, self);
-  curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(easy, CURLOPT_FAILONERROR, 1L);
-  curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt(easy, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
-  curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
-#if CURL_AT_LEAST_VERSION(7, 87, 0)
-  curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); // never wait for a name server that is silent
-#else
-  curl_easy_setopt(easy, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
-#endif
-}
-
-cn_status cn_http_open(cn_job *job, const char *url, cn_source *source) {
-  request *self = cn_alloc(job, 1, sizeof *self + strlen(url) + 1);
-  if (!self)
-    return CN_FAILED;
-  memcpy(self->url, url, strlen(url) + 1);
-#pragma omp critical(cn_curl_start) // the first handle sets libcurl up, which old versions race on
-  self->easy = curl_easy_init();
-  self->multi = curl_multi_init();
-  if (self->easy)
-    configure(self);
-  if (!self->easy || !self->multi || curl_multi_add_handle(self->multi, self->easy) != CURLM_OK) {
-    close_request(self);
-    return CN_FAIL(job, "cannot download %s: libcurl did not start", url);
+cn_status cn_pause(cn_job *job, double seconds) {
+  for (double end = omp_get_wtime() + seconds; omp_get_wtime() < end;) {
+    CN_TRY(cn_poll(job));
+    poll(NULL, 0, POLL_MILLISECONDS);
   }
-  *source = (cn_source){self, read_body, close_request};
   return CN_OK;
+}
+
+void cn_http_close(cn_http *self) {
+  cn_request_close(self->request);
+  self->request = NULL;
+}
+
+// An answer such as 404 is seldom a passing one.
+static bool is_refusal(long status) {
+  return status >= 300 && status < 500 && status != 408 && status != 429;
+}
+
+static cn_status back_off(cn_job *job, cn_http *self, const cn_request_failure *failure) {
+  const cn_remote *remote = self->remote;
+  cn_http_close(self);
+  if (failure->no_ranges && !self->no_ranges) {
+    self->no_ranges = true;
+    return CN_OK;
+  }
+  if (++self->failures >= remote->tries ||
+      (is_refusal(failure->status) && ++self->refusals >= TRIES_WHEN_REFUSED))
+    return CN_FAIL(job, "cannot download %s: %s", remote->url, failure->reason);
+  double wait = CN_MIN(ldexp(FIRST_WAIT, self->failures - 1), LONGEST_WAIT) * remote->timeout;
+  return cn_pause(job, CN_MAX(wait, CN_MIN(failure->retry_after, LONGEST_ASKED * remote->timeout)));
+}
+
+// Without a checksum, nothing else would notice pieces of two files.
+static cn_status check_version(cn_job *job, cn_http *self) {
+  cn_file_version version = cn_request_version(self->request);
+  if (self->versioned && !self->remote->checksum &&
+      memcmp(&version, &self->version, sizeof version) != 0)
+    return CN_FAIL(job, "%s changed on the server during the download", self->remote->url);
+  self->version = version;
+  self->versioned = true;
+  return CN_OK;
+}
+
+// A server that gives no length may end a cut body as if it were whole.
+static bool ends_early(const cn_http *self) {
+  return self->received < self->position ||
+         (self->position < self->remote->bytes && self->version.bytes < 0);
+}
+
+cn_status cn_http_read(cn_job *job, cn_http *self, char *data, size_t size, size_t *got) {
+  for (;;) {
+    if (!self->request) {
+      self->received = self->no_ranges ? 0 : self->position;
+      CN_TRY(cn_request_open(job, self->remote, self->received, &self->request));
+    }
+    uint64_t known = self->position - self->received; // bytes that come for the second time
+    cn_request_failure failure;
+    CN_TRY(cn_request_read(job, self->request, data, known ? CN_MIN(size, known) : size, got,
+                           &failure));
+    if (*got) {
+      CN_TRY(check_version(job, self));
+      self->received += *got;
+      if (known)
+        continue;
+      self->position += *got;
+      self->failures = self->refusals = 0;
+      return CN_OK;
+    }
+    if (*failure.reason)
+      CN_TRY(back_off(job, self, &failure));
+    else if (ends_early(self))
+      CN_TRY(back_off(job, self, &(cn_request_failure){.reason = "the file is cut short"}));
+    else
+      return CN_OK;
+  }
 }

@@ -1,8 +1,23 @@
-// The body of an HTTP or HTTPS address as a source of bytes, for cn_reader_wrap or cn_download.
+// A remote file as one unbroken run of bytes, over as many requests as that takes. After a dropped
+// connection, a stall or a passing error it waits, longer each time, and goes on where it was.
 #pragma once
 
-#include "io/stream.h"
+#include "net/request.h"
 
-// Starts a request and follows its redirects. A refused connection, an error status, a stall or a
-// body cut short fails a later read. The caller closes `*source`, unless this fails.
-cn_status cn_http_open(cn_job *job, const char *url, cn_source *source);
+// Set `remote`, and `position` to start inside the file; the rest is zeros.
+typedef struct {
+  const cn_remote *remote;
+  uint64_t position;       // of the next byte to give
+  cn_file_version version; // known once bytes have come
+  bool versioned, no_ranges;
+  cn_request *request;
+  uint64_t received;      // the position of the request's next byte
+  int failures, refusals; // since bytes last came
+} cn_http;
+
+// Gives up to `size` bytes; `*got` is 0 only at the end.
+cn_status cn_http_read(cn_job *job, cn_http *http, char *data, size_t size, size_t *got);
+void cn_http_close(cn_http *http);
+
+// Waits, unless the job ends first.
+cn_status cn_pause(cn_job *job, double seconds);

@@ -3,7 +3,7 @@
 #include "io/feed.h"
 #include "ngrams/shards.h"
 
-enum { BLOCK_BYTES = 1 << 19, CACHE_LINE = 64 };
+enum { CACHE_LINE = 64 };
 
 typedef struct {
   cn_row_reader reader;
@@ -86,22 +86,11 @@ static cn_status take_block(cn_job *job, void *state, const cn_block *block, cn_
   return CN_OK;
 }
 
-cn_status cn_counter_read(cn_job *job, cn_counter *counter, int thread, size_t shard,
-                          cn_stream *stream) {
-  cn_block block = {0};
-  cn_status status;
-  do {
-    status = cn_next_block(job, stream, BLOCK_BYTES, false, &block);
-    if (status == CN_OK)
-      status = take_block(job, counter, &block, (cn_feed_place){.file = shard, .thread = thread});
-  } while (status == CN_OK && block.text.size);
-  free(block.text.data);
-  return status;
-}
-
 cn_status cn_counter_read_files(cn_job *job, cn_counter *counter) {
   return cn_feed_run(job, &(cn_feed){.paths = counter->plan.names,
                                      .files = counter->plan.shard_count,
+                                     .remotes = counter->plan.remotes,
+                                     .open_remote = counter->plan.open_remote,
                                      .stage = "counting",
                                      .state = counter,
                                      .take = take_block});
@@ -129,7 +118,8 @@ cn_status cn_counter_finish(cn_job *job, cn_counter *counter, cn_counts *const *
   CN_TRY(cn_poll(job));
 #pragma omp parallel for schedule(dynamic) num_threads(job->threads)
   for (size_t i = 0; i < periods; i++) {
-    cn_pile_sum(job, &counter->periods[i].runs, counter->sorted + i * shards, shards, counts[i]);
+    cn_pile_sum(job, &counter->periods[i].runs, counter->sorted + i * shards, shards,
+                counter->plan.whole_shards, counts[i]);
     cn_pile_free(&counter->periods[i].runs);
   }
   return job->status;

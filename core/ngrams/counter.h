@@ -5,6 +5,7 @@
 // shards one at a time, give each (or each batch) a counter and add up the results (merge.h).
 #pragma once
 
+#include "net/remote.h"
 #include "ngrams/tally.h"
 
 typedef struct {
@@ -12,6 +13,9 @@ typedef struct {
   size_t period_count;
   const char *const *names; // of the shards, for messages; they outlive the counter
   size_t shard_count;
+  size_t whole_shards;      // in the corpus that these are a share of
+  const cn_remote *remotes; // NULL, or where `open_remote` finds each shard
+  cn_remote_opener open_remote;
   size_t memory; // bytes, for all the threads' tables together
 } cn_count_plan;
 
@@ -21,12 +25,7 @@ typedef struct cn_counter cn_counter;
 cn_status cn_counter_start(cn_job *job, const cn_count_plan *plan, cn_counter **counter);
 void cn_counter_free(cn_counter *counter);
 
-// Reads the plan's shard number `shard` from `stream`, to its end. Threads may do so at once, each
-// under its own number below job->threads.
-cn_status cn_counter_read(cn_job *job, cn_counter *counter, int thread, size_t shard,
-                          cn_stream *stream);
-
-// Reads all of the plan's shards, taking their names for paths.
+// Reads all of the plan's shards, from `remotes` or else taking their names for paths.
 cn_status cn_counter_read_files(cn_job *job, cn_counter *counter);
 
 // The years of all rows read, in a period or not; `*first > *last` if there were none.

@@ -1,6 +1,6 @@
 #include "ngrams/counts.h"
 
-#include <sys/mman.h>
+#include "io/file.h"
 
 static const cn_store_kind KIND = {"counts", 1};
 
@@ -27,7 +27,6 @@ static cn_status map_sections(cn_job *job, cn_counts *counts) {
 cn_status cn_counts_open(cn_job *job, const char *path, cn_counts *counts) {
   CN_TRY(cn_store_open(job, path, KIND, &counts->store));
   CN_TRY(cn_store_verify(job, &counts->store));
-  cn_counts_release_pages(counts);
   return map_sections(job, counts);
 }
 
@@ -37,7 +36,7 @@ void cn_counts_close(cn_counts *counts) {
 }
 
 void cn_counts_release_pages(const cn_counts *counts) {
-  madvise((void *)counts->store.mapping.data, counts->store.mapping.size, MADV_DONTNEED);
+  cn_file_release_pages(counts->store.mapping);
 }
 
 void cn_counts_digest(const cn_counts *counts, char text[CN_DIGEST_TEXT]) {
@@ -46,6 +45,7 @@ void cn_counts_digest(const cn_counts *counts, char text[CN_DIGEST_TEXT]) {
   cn_words_digest(&counts->words, &digest);
   cn_digest_add(&digest, counts->word_counts, counts->words.count * sizeof(uint64_t));
   cn_digest_add(&digest, counts->pairs.data, counts->pairs.size);
+  cn_counts_release_pages(counts);
   cn_digest_finish(&digest, text);
 }
 

@@ -30,7 +30,8 @@ typedef struct {
 typedef struct {
   cn_count_settings settings;
   cn_row_totals seen;
-  uint64_t pairs; // distinct ones
+  uint64_t pairs;        // distinct ones
+  uint64_t whole_shards; // in the corpus that these counts are a share of; 0 if they lack none
 } cn_counts_summary;
 
 // A shard is known by its rows within the years, whatever its name, edition or compression. One

@@ -8,7 +8,7 @@ typedef struct {
   size_t count;
   cn_counts *parts;
   cn_named_shard *named;
-  size_t shard_count, shard_capacity;
+  size_t shard_count, shard_capacity, whole_shards;
   cn_shard *shards;
   cn_pile *pile;
 } loader;
@@ -31,6 +31,7 @@ static cn_status open_part(cn_job *job, loader *self, size_t index) {
                    "%s and %s were counted with different settings of \"%s\", and cannot be "
                    "merged; open them one at a time",
                    self->paths[0], self->paths[index], option);
+  self->whole_shards = CN_MAX(self->whole_shards, part->summary.whole_shards);
   for (size_t i = 0; i < part->shard_count; i++) {
     CN_TRY(CN_RESERVE(job, self->named, self->shard_capacity, self->shard_count + 1));
     self->named[self->shard_count++] = (cn_named_shard){part->shards[i], self->paths[index]};
@@ -52,7 +53,7 @@ static cn_status load(cn_job *job, loader *self, cn_counts *sum) {
                                  .total = (double)self->count});
     CN_TRY(cn_pile_add(job, self->pile, &self->parts[i]));
   }
-  return cn_pile_sum(job, self->pile, self->shards, self->shard_count, sum);
+  return cn_pile_sum(job, self->pile, self->shards, self->shard_count, self->whole_shards, sum);
 }
 
 cn_status cn_counts_load(cn_job *job, const char *const *paths, size_t count, cn_counts *sum) {

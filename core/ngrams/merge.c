@@ -173,13 +173,14 @@ cn_status cn_pile_add(cn_job *job, cn_pile *pile, cn_counts *part) {
 }
 
 cn_status cn_pile_sum(cn_job *job, const cn_pile *pile, const cn_shard *shards, size_t shard_count,
-                      cn_counts *sum) {
+                      size_t whole_shards, cn_counts *sum) {
   const cn_counts *parts[MOST_INPUTS];
   size_t count = 0;
   for (size_t level = 0; level < CN_MERGE_LEVELS; level++)
     for (size_t i = 0; i < pile->sizes[level]; i++)
       parts[count++] = &pile->parts[level][i];
   cn_counts_content content = {.shards = shards, .shard_count = shard_count};
+  content.summary.whole_shards = whole_shards > shard_count ? whole_shards : 0;
   return merge(job, parts, count, content, sum);
 }
 

@@ -16,9 +16,9 @@ typedef struct {
 // Takes `part` over, even after a failure, and leaves it closed. Safe in any thread.
 cn_status cn_pile_add(cn_job *job, cn_pile *pile, cn_counts *part);
 
-// Writes the sum of a pile that is not empty, as holding `shards`. Close `sum` even after a
-// failure.
+// Writes the sum of a pile that is not empty, as holding `shards` of a corpus of `whole_shards`.
+// Close `sum` even after a failure.
 cn_status cn_pile_sum(cn_job *job, const cn_pile *pile, const cn_shard *shards, size_t shard_count,
-                      cn_counts *sum);
+                      size_t whole_shards, cn_counts *sum);
 
 void cn_pile_free(cn_pile *pile);

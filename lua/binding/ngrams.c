@@ -1,4 +1,5 @@
 // connote.core.ngrams: counting n-grams, and the counts that result.
+#include "binding/remote.h"
 #include "binding/train.h"
 #include "ngrams/counter.h"
 #include "ngrams/draws.h"
@@ -59,12 +60,30 @@ static cn_status count_files(cn_job *job, cn_counter *counter, cn_counts *const 
   return cn_counter_finish(job, counter, counts);
 }
 
-// count(paths, periods, { lowercase, cut_tags, memory, threads }) -> a list of counts, and the
-// first and last year of any row
+// The list of remote files at `list`, one for each shard. Pushes the array.
+static const cn_remote *read_remotes(lua_State *L, int list, size_t count) {
+  luaL_checktype(L, list, LUA_TTABLE);
+  cn_remote *remotes = bind_array(L, count, sizeof *remotes);
+  for (size_t i = 0; i < count; i++) {
+    lua_rawgeti(L, list, (lua_Integer)i + 1);
+    remotes[i] = bind_remote(L, -1);
+    lua_pop(L, 1);
+  }
+  return remotes;
+}
+
+// count(names, periods, { lowercase, cut_tags, memory, threads, whole_shards }, [remotes, opener])
+// -> a list of counts, and the first and last year of any row
 static int count(lua_State *L) {
-  cn_count_plan plan = {.memory = bind_size_field(L, 3, "memory", 1, SIZE_MAX)};
+  cn_count_plan plan = {.memory = bind_size_field(L, 3, "memory", 1, SIZE_MAX),
+                        .whole_shards = bind_size_field(L, 3, "whole_shards", 0, SIZE_MAX)};
   int threads = bind_threads_field(L, 3);
+  lua_settop(L, 5);
   plan.names = bind_paths(L, 1, &plan.shard_count);
+  if (!lua_isnil(L, 4)) {
+    plan.remotes = read_remotes(L, 4, plan.shard_count);
+    plan.open_remote = *(cn_remote_opener *)bind_check(L, 5, bind_opener_class());
+  }
   plan.periods = read_periods(L, 2, 3, &plan.period_count);
   cn_counts **counts = (cn_counts **)bind_array(L, plan.period_count, sizeof *counts);
   lua_createtable(L, (int)plan.period_count, 0);
@@ -127,6 +146,7 @@ static int describe(lua_State *L) {
   set_integer(L, "words", counts->words.count);
   set_integer(L, "pairs", summary.pairs);
   set_integer(L, "shards", counts->shard_count);
+  set_integer(L, "whole_shards", summary.whole_shards);
   set_integers(L, "rows", summary.seen.rows, CN_ROW_KINDS);
   set_integers(L, "matches", summary.seen.matches, CN_ROW_KINDS);
   set_integers(L, "year_tokens", counts->year_tokens, cn_period_years(summary.settings));

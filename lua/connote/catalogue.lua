@@ -1,4 +1,5 @@
 -- Models, corpora and tables that are known by name.
+local errors = require "connote.errors"
 local files = require "connote.files"
 local paths = require "connote.paths"
 
@@ -10,25 +11,6 @@ local BUNDLED = {
   afinn = "afinn.csv",
 }
 
----@class connote.Download
----@field file string its name in the cache, and on a mirror
----@field url string
----@field sha256 string
----@field bytes integer
-
----What is downloaded into the cache when it is first needed.
----@type table<string, connote.Download>
-catalogue.downloads = {
-  -- The survey states no licence, so it cannot be bundled.
-  survey = {
-    file = "survey_means_weighted.csv",
-    url = "https://raw.githubusercontent.com/KnowledgeLab/GeometryofCulture/"
-      .. "f475127780c122187b8a28c73aa18bbb9a87922b/survey_data/survey_means_weighted.csv",
-    sha256 = "157b2e1a75a791cd692f1fc0c8f1e23abb533f11f39c4afa1be6c73d31373a29",
-    bytes = 2109,
-  },
-}
-
 ---The path of a bundled sample.
 ---@param name string
 ---@return string
@@ -36,19 +18,85 @@ function catalogue.bundled(name)
   return paths.library .. "/samples/" .. BUNDLED[name]
 end
 
----The path of a catalogue name. Anything else, and a name that is also a path, stays as it is.
+---What can be downloaded under this name, if anything.
 ---@param name string
----@return string
-function catalogue.locate(name)
-  return BUNDLED[name] and not files.kind(name) and catalogue.bundled(name) or name
+---@return connote.Download?
+function catalogue.entry(name)
+  return require("connote.downloads.entries").find(name)
 end
 
----The path of a download in the cache, which gets it first if need be.
+---Where an entry is once it has been fetched. A model is converted; anything else stays as it came.
+---@param entry connote.Download
+---@return string
+function catalogue.place(entry)
+  local converted = entry.kind == "model" and entry.name .. ".cnv"
+    or entry.kind == "models" and entry.name
+  return paths.cache() .. "/" .. (converted or entry.file)
+end
+
+---The path of a small download, which is fetched first if need be.
 ---@param name string
 ---@return string? path
 ---@return string? problem one line: why it is not there, and how to get it
 function catalogue.fetch(name)
-  return require("connote.download").cached(catalogue.downloads[name])
+  return require("connote.downloads").cached(assert(catalogue.entry(name)))
+end
+
+---The path of a catalogue name. Anything else, and a name that is also a path, stays as it is.
+---Only a tiny file is downloaded unasked: for any other, this raises and names the command.
+---@param name string
+---@return string
+function catalogue.locate(name)
+  if files.kind(name) then
+    return name
+  elseif BUNDLED[name] then
+    return catalogue.bundled(name)
+  end
+  local entry = catalogue.entry(name)
+  if not entry then
+    return name
+  elseif entry.kind == "n-grams" then
+    local form =
+      "%s (%s) is streamed, never kept; count it with: connote count %s --out books.counts"
+    errors.raise(form, name, entry.size, name)
+  elseif entry.unasked then
+    local path, problem = catalogue.fetch(name)
+    return path or errors.raise("%s is not in the cache: %s", name, problem) --[[@as string]]
+  end
+  local path = catalogue.place(entry)
+  if not files.kind(path) then
+    local form = "%s has not been downloaded (%s); get it with: connote fetch %s"
+    errors.raise(form, entry.name, entry.size, entry.name)
+  end
+  return path
+end
+
+---Everything that is known by name, for `cn.fetch` or `cn.ngrams`, and whether it is here already.
+---@return connote.Frame frame of `name`, `kind`, `size`, `here`, `terms`
+function catalogue.list()
+  local rows = {}
+  for i, entry in ipairs(require("connote.downloads.entries").listed()) do
+    local here = entry.kind ~= "n-grams" and files.kind(catalogue.place(entry)) ~= nil
+    rows[i] =
+      { name = entry.name, kind = entry.kind, size = entry.size, here = here, terms = entry.terms }
+  end
+  return require("connote.frame").new(rows, { "name", "kind", "size", "here", "terms" })
+end
+
+---Downloads a catalogue entry into the cache, unless it is there, and returns its path. Its name then
+---works wherever a path does. A model is converted to `.cnv`. After an interruption, the same call
+---goes on where it stopped. `cn.catalogue()` lists the names.
+---@param name string such as "word2vec-google-news-300"
+---@return string path
+function catalogue.get(name)
+  errors.expect(name, "string", "the name")
+  local entry = catalogue.entry(name)
+  if not entry and not BUNDLED[name] then
+    errors.unknown("name", name, catalogue.list():column "name")
+  elseif entry and entry.kind ~= "n-grams" then
+    return require("connote.downloads.install").install(entry, catalogue.place(entry))
+  end
+  return catalogue.locate(name)
 end
 
 return catalogue

@@ -6,7 +6,7 @@ local unicode = require "connote.core.unicode"
 
 local files = {}
 
----@alias connote.Files string|string[] a path, a folder, a glob, "-" for standard input, or a list
+---@alias connote.Files string|string[] a path, a folder, a glob, a catalogue name, "-" for standard input, or a list
 
 ---The whole content of a file, decompressed, without a byte-order mark.
 ---@type fun(path: string, encoding?: string): string
@@ -111,6 +111,7 @@ end
 ---@param pattern string
 ---@return string[]
 local function matches(pattern)
+  pattern = require("connote.catalogue").locate(pattern)
   if pattern == "-" or files.kind(pattern) then
     return { pattern }
   end

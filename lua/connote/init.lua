@@ -36,6 +36,10 @@ cn.train = require("connote.train").train
 cn.ngrams = require("connote.ngrams").count
 cn.load_counts = require("connote.ngrams").load
 
+-- Downloads
+cn.catalogue = require("connote.catalogue").list
+cn.fetch = require("connote.catalogue").get
+
 -- Cultural dimensions
 require "connote.model.dimension"
 cn.pairs = require("connote.lists").pairs

@@ -35,4 +35,15 @@ function log.count(count, noun, plural)
   return digits .. " " .. (count == 1 and noun or plural or noun .. "s")
 end
 
+---"2.1 kB", "187 GB"
+---@param bytes number
+---@return string
+function log.bytes(bytes)
+  local units, power = { "B", "kB", "MB", "GB", "TB" }, 1
+  while bytes >= 999.5 and power < #units do
+    bytes, power = bytes / 1000, power + 1
+  end
+  return (power > 1 and bytes < 9.95 and "%.1f %s" or "%.0f %s"):format(bytes, units[power])
+end
+
 return log

@@ -1,5 +1,4 @@
 // Counting from a stream, and the pairs that training draws from counts.
-#include "io/reader.h"
 #include "ngrams/counter.h"
 #include "ngrams/draws.h"
 
@@ -31,6 +30,15 @@ static cn_status trickle(cn_job *job, void *state, char *data, size_t size, size
   return CN_OK;
 }
 
+static const char *unread;
+
+static cn_status open_trickle(cn_job *job, const cn_remote *remote, cn_source *source) {
+  (void)job;
+  (void)remote;
+  *source = (cn_source){.state = (void *)&unread, .read = trickle};
+  return CN_OK;
+}
+
 static void count(cn_job *job, fixture *self, uint64_t factor) {
   static char text[NGRAMS * 64];
   char *at = text;
@@ -43,16 +51,19 @@ static void count(cn_job *job, fixture *self, uint64_t factor) {
     self->matches[n] = factor * (1 + cn_random_below(&random, 9));
     at += snprintf(at, 32, "2000\t%" PRIu64 "\t1\n", self->matches[n]);
   }
-  const char *name = "download", *unread = text;
-  cn_count_plan plan = {&(cn_count_settings){.last_year = 2000}, 1, &name, 1, 1 << 20};
+  const char *name = "download";
+  unread = text;
+  cn_count_plan plan = {.periods = &(cn_count_settings){.last_year = 2000},
+                        .period_count = 1,
+                        .names = &name,
+                        .shard_count = 1,
+                        .remotes = &(cn_remote){.url = name},
+                        .open_remote = open_trickle,
+                        .memory = 1 << 20};
   cn_counter *counter;
-  cn_stream *stream;
-  cn_source source = {.state = (void *)&unread, .read = trickle};
   assert_int_equal(cn_counter_start(job, &plan, &counter), CN_OK);
-  assert_int_equal(cn_reader_wrap(job, name, source, NULL, &stream), CN_OK);
-  assert_int_equal(cn_counter_read(job, counter, 0, 0, stream), CN_OK);
+  assert_int_equal(cn_counter_read_files(job, counter), CN_OK);
   assert_int_equal(cn_counter_finish(job, counter, (cn_counts *[]){&self->counts}), CN_OK);
-  cn_stream_close(stream);
   cn_counter_free(counter);
 }
 

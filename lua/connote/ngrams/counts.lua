@@ -15,6 +15,7 @@ local unicode = require "connote.core.unicode"
 ---@field word_count integer distinct words
 ---@field pair_count integer distinct pairs of words
 ---@field shard_count integer
+---@field missing_shards integer how many it lacks, if it is a share of a corpus; else 0
 ---@field package handle userdata
 local Counts = { __name = "connote.counts" }
 Counts.__index = Counts
@@ -50,6 +51,7 @@ function counts.wrap(handle)
     word_count = about.words,
     pair_count = about.pairs,
     shard_count = about.shards,
+    missing_shards = math.max(about.whole_shards - about.shards, 0),
   }, Counts)
 end
 
@@ -156,12 +158,13 @@ Counts.__close = Counts.close
 
 ---@return string
 function Counts:__tostring()
-  return ("counts of %s: %s, %s and %s from %s%s%s"):format(
+  return ("counts of %s: %s, %s and %s from %s%s%s%s"):format(
     self.name,
     log.count(self.tokens, "token"),
     log.count(self.word_count, "word"),
     log.count(self.pair_count, "pair"),
     log.count(self.shard_count, "shard"),
+    self.missing_shards > 0 and " of " .. self.shard_count + self.missing_shards or "",
     self.lowercase and "" or ", cased",
     self.tags == "cut" and ", with tagged rows" or ""
   )

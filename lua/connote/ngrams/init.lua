@@ -20,9 +20,14 @@ local function refuse_empty(result, first_year, last_year)
     return
   end
   local read, kinds = log.count(result.shard_count, "shard"), result:row_kinds()
-  if first_year > last_year then
-    errors.raise("there are no rows in the %s", read)
-  elseif kinds[1].rows + kinds[2].rows + kinds[3].rows == 0 then
+  local rowless = kinds[1].rows + kinds[2].rows + kinds[3].rows == 0
+  if rowless and first_year > last_year then
+    errors.raise(
+      "there are no rows in the %s%s",
+      read,
+      result.years and " for " .. result.name or ""
+    )
+  elseif rowless then
     local form = "no row falls in %s; the rows of the %s run from %d to %d"
     errors.raise(form, result.name, read, first_year, last_year)
   elseif kinds[1].rows == 0 and result.tags == "skip" then
@@ -46,49 +51,131 @@ local function note_skipped(results)
   end
 end
 
+---Raises, before anything is downloaded, unless streaming was asked for and can give every period.
+---@param corpus connote.Download
+---@param checked table
+local function check_corpus(corpus, checked)
+  for _, years in ipairs(counting.periods(checked)) do
+    if years[1] > corpus.last_year then
+      local form = "%s ends in %d, so it has no rows from %d on"
+      errors.raise(form, corpus.name, corpus.last_year, years[1])
+    end
+  end
+  if not checked.download then
+    local years = checked.years and (" --years %d-%d"):format(table.unpack(checked.years)) or ""
+    local form = "counting %s downloads %s; run: connote count %s%s --out books.counts"
+      .. " (or give cn.ngrams download = true)"
+    errors.raise(form, corpus.name, corpus.size, corpus.name, years)
+  end
+end
+
+---Raises now if the counts could not be saved later.
+---@param checked table
+---@return string? stem the path that the work in progress lies beside
+local function prepare_out(checked)
+  local out = checked.out
+  if out and checked.periods then
+    files.make_folder(out)
+    out = out .. "/periods"
+  end
+  if out then
+    files.check_writable(out)
+  end
+  return out and (files.kind(out) or "file") == "file" and out or nil
+end
+
+---@param source connote.Files
+---@param checked table
+---@return connote.CountPlan
+local function make_plan(source, checked)
+  local plan = {
+    periods = {},
+    batch_bytes = counting.bytes(checked.save_every, "save_every", 1),
+    settings = {
+      lowercase = checked.lowercase,
+      cut_tags = checked.tags == "cut",
+      memory = counting.bytes(checked.memory, "memory", 1 << 20),
+      threads = checked.threads,
+    },
+  }
+  for i, years in ipairs(counting.periods(checked)) do
+    plan.periods[i] = { first = years[1], last = years[2] }
+  end
+  local corpus = shards.corpus(source)
+  if corpus then
+    check_corpus(corpus, checked)
+  end
+  plan.out = prepare_out(checked)
+  local list = shards.list(source, checked.tags)
+  plan.settings.whole_shards = #list
+  plan.shards = checked.part and shards.share(list, checked.part) or list
+  if corpus then
+    local count, size = log.count(#plan.shards, "shard"), log.bytes(shards.bytes(plan.shards))
+    log.note("%s: streaming %s, %s; terms: %s", corpus.name, count, size, corpus.terms)
+  end
+  return plan
+end
+
+local CALL_OPTIONS = { { "out", type = "string" }, { "download", type = "boolean" } }
+
 ---Counts the words and word pairs in shards of Google Books Ngrams (2009, 2012 or 2020 edition),
 ---ready for `cn.train`. Options: `years` (`{ 2000, 2009 }`; all by default), `tags` ("skip" or
 ---"cut"), `lowercase`, `memory` ("2G") and `threads`. With `periods` in place of `years`, such as
 ---`{ { 1900, 1949 }, { 1950, 1999 } }` or `"1900-1999/10"`, one pass gives a list of counts.
+---
+---With `download = true`, a name such as "google-books-eng-us-2012" streams that corpus. `out` saves
+---the counts (with `periods`, in that folder), and `part = "3/10"` counts one share of the shards.
+---After an interruption, the same call goes on from its last save, made every `save_every` ("2G").
 ---@param source connote.Files
 ---@param given? table
 ---@return connote.Counts|connote.Counts[]
 function ngrams.count(source, given)
-  local checked = options.check(
-    given,
-    command.flatten { options.of.ngrams, options.of.periods, options.of.counting }
-  )
-  local periods = {}
-  for i, years in ipairs(counting.periods(checked)) do
-    periods[i] = { first = years[1], last = years[2] }
-  end
-  local list, names = shards.list(source), {}
-  for i, shard in ipairs(checked.part and shards.share(list, checked.part) or list) do
-    names[i] = shard.name
-  end
-  local handles, first_year, last_year = core.count(names, periods, {
-    lowercase = checked.lowercase,
-    cut_tags = checked.tags == "cut",
-    memory = counting.bytes(checked.memory),
-    threads = checked.threads,
-  })
-  local results = {}
-  for i, handle in ipairs(handles) do
-    results[i] = counts.wrap(handle)
-    if not checked.part then
-      refuse_empty(results[i], first_year, last_year)
+  local of = options.of
+  local checked =
+    options.check(given, command.flatten { of.ngrams, of.periods, of.counting, CALL_OPTIONS })
+  local plan = make_plan(source, checked)
+  return require("connote.ngrams.batches").count(plan, function(handles)
+    local results = {}
+    for i, handle in ipairs(handles) do
+      results[i] = counts.wrap(handle)
+      if not checked.part then
+        refuse_empty(results[i], plan.first_year, plan.last_year)
+      end
     end
-  end
-  note_skipped(results)
-  return checked.periods and results or results[1]
+    for _, result in ipairs(checked.out and results or {}) do
+      local path = checked.periods and ("%s/%s.counts"):format(checked.out, result.name)
+        or checked.out
+      result:save(path)
+      if plan.out then
+        require("connote.core.disk").sync(path)
+      end
+    end
+    note_skipped(results)
+    return checked.periods and results or results[1]
+  end)
 end
 
 ---Opens saved counts, and adds up several. They must have been counted with the same `years`, `tags`
----and `lowercase`, and from different shards.
+---and `lowercase`, and from different shards. Shares counted with `part` must all be there, unless
+---the option `partial` is true.
 ---@param saved connote.Files
+---@param given? { partial?: boolean }
 ---@return connote.Counts
-function ngrams.load(saved)
-  return counts.wrap(core.load(files.expand(saved)))
+function ngrams.load(saved, given)
+  local checked, found =
+    options.check(given, { { "partial", type = "boolean" } }), files.expand(saved)
+  local sum = counts.wrap(core.load(found))
+  if sum.missing_shards > 0 and not checked.partial then
+    local form = "these counts lack %d of their %d shards"
+    local lack = form:format(sum.missing_shards, sum.missing_shards + sum.shard_count)
+    if #found > 1 then
+      errors.raise("%s; add the missing parts, or set partial to add up only these", lack)
+    end
+    log.note("%s: %s", found[1], lack)
+  elseif sum.tokens == 0 and sum.missing_shards == 0 then
+    errors.raise("these counts (%s) are empty: no plain row falls in their years", sum.name)
+  end
+  return sum
 end
 
 return ngrams

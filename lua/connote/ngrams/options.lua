@@ -1,5 +1,6 @@
 -- The options of counting, and the ways in which people write years and sizes.
 local errors = require "connote.errors"
+local log = require "connote.log"
 local options = require "connote.options"
 
 local counting = {}
@@ -62,12 +63,15 @@ end
 local UNIT_BITS = { [""] = 0, k = 10, m = 20, g = 30, t = 40 }
 
 ---@param size string such as "2G" or "512 MB"
+---@param name string the option's
+---@param least integer in bytes
 ---@return integer
-function counting.bytes(size)
+function counting.bytes(size, name, least)
   local number, unit = size:lower():match "^%s*([%d.]+)%s*([kmgt]?)i?b?%s*$"
   local bytes = tonumber(number) and tonumber(number) * 2.0 ^ UNIT_BITS[unit] or 0
-  if bytes < 2 ^ 20 or bytes > 2 ^ 50 then
-    errors.raise('memory must be a size of at least "1M", such as "2G", not %s', errors.show(size))
+  if bytes < least or bytes > 2 ^ 50 then
+    local form = '%s must be a size of at least %s, such as "2G", not %s'
+    errors.raise(form, name, log.bytes(least), errors.show(size))
   end
   return math.floor(bytes)
 end
@@ -137,6 +141,14 @@ options.of.counting = {
     convert = to_part,
     value = "I/N",
     help = "count only share I of N; --merge adds up the shares",
+  },
+  {
+    "save_every",
+    type = "string",
+    default = "2G",
+    convert = tostring,
+    value = "SIZE",
+    help = "save the work in progress whenever so much of the shards has been read",
   },
 }
 
