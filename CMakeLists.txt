@@ -26,6 +26,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(lua)
+include(scripts/setup/package.cmake)
 
 option(CONNOTE_TESTS "Build the C tests" OFF)
 if(CONNOTE_TESTS)

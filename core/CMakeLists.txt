@@ -17,8 +17,17 @@ target_link_libraries(connote_core PUBLIC OpenMP::OpenMP_C PkgConfig::CORE BZip2
 # base/blas.c loads these when they are first needed.
 pkg_check_modules(BLAS REQUIRED openblas)
 pkg_check_modules(LAPACKE REQUIRED lapacke)
-list(GET BLAS_LINK_LIBRARIES 0 blas_library)
-list(GET LAPACKE_LINK_LIBRARIES 0 lapacke_library)
+# The path that a program loads a library by, which is there without its development package.
+function(runtime_path result library)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers ERROR_QUIET)
+  if(headers MATCHES "SONAME +([^\n]+)")
+    get_filename_component(folder ${library} DIRECTORY)
+    set(library ${folder}/${CMAKE_MATCH_1})
+  endif()
+  set(${result} ${library} PARENT_SCOPE)
+endfunction()
+runtime_path(blas_library ${BLAS_LINK_LIBRARIES})
+runtime_path(lapacke_library ${LAPACKE_LINK_LIBRARIES})
 target_include_directories(connote_core SYSTEM PUBLIC ${BLAS_INCLUDE_DIRS} ${LAPACKE_INCLUDE_DIRS})
 set_source_files_properties(base/blas.c PROPERTIES COMPILE_DEFINITIONS
                             "CN_BLAS_LIBRARY=\"${blas_library}\";CN_LAPACKE_LIBRARY=\"${lapacke_library}\"")

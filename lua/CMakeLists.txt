@@ -4,19 +4,23 @@ pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 set(module_folder lib/lua/5.4)
 set(library_folder share/lua/5.4/connote)
 
+# LuaRocks has its own places for these, and moves them to the usual ones afterwards.
+set(CONNOTE_INSTALL_MODULES ${module_folder} CACHE STRING "Where C modules are installed")
+set(CONNOTE_INSTALL_LIBRARY share/lua/5.4 CACHE STRING "Where Lua modules are installed")
+
 # A Lua module takes Lua's functions from the program that loads it. It is never unloaded, because
 # OpenMP's threads outlive the Lua state.
 function(add_lua_module target file)
   add_library(${target} MODULE ${ARGN})
-  get_filename_component(folder ${module_folder}/${file} DIRECTORY)
+  get_filename_component(folder ${file} DIRECTORY)
   get_filename_component(name ${file} NAME_WE)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name} SUFFIX .so
-                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${module_folder}/${folder})
   target_include_directories(${target} PRIVATE .)
   target_include_directories(${target} SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
   target_link_options(${target} PRIVATE
                       $<IF:$<PLATFORM_ID:Darwin>,LINKER:-undefined$<COMMA>dynamic_lookup,LINKER:-z$<COMMA>nodelete>)
-  install(TARGETS ${target} DESTINATION ${folder})
+  install(TARGETS ${target} DESTINATION ${CONNOTE_INSTALL_MODULES}/${folder})
 endfunction()
 
 # Lua finds each "connote.core.NAME" in this one file, as the function luaopen_connote_core_NAME.
@@ -43,5 +47,6 @@ foreach(entry ${library} ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_SOURCE_DIR}/ana
   get_filename_component(name ${entry} NAME)
   file(CREATE_LINK ${entry} ${PROJECT_BINARY_DIR}/${library_folder}/${name} SYMBOLIC)
 endforeach()
-install(DIRECTORY connote/ DESTINATION ${library_folder})
-install(DIRECTORY ../scripts ../analyses DESTINATION ${library_folder} FILES_MATCHING PATTERN *.lua)
+install(DIRECTORY connote DESTINATION ${CONNOTE_INSTALL_LIBRARY})
+install(DIRECTORY ../scripts ../analyses DESTINATION ${CONNOTE_INSTALL_LIBRARY}/connote
+        FILES_MATCHING PATTERN *.lua PATTERN setup EXCLUDE)
