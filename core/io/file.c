@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include "io/guard.h"
+#include "io/watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,6 +19,7 @@ enum { POLL_MILLISECONDS = 100, WRITE_STEP = 16 << 20 };
 cn_status cn_file_open(cn_job *job, const char *path, int *descriptor) {
   *descriptor = -1;
   CN_TRY(cn_guard_check(job, path, CN_READ));
+  CN_TRY(cn_watch_note(job, path, CN_READ));
   // Without O_NONBLOCK, opening a named pipe would wait for its writer beyond Ctrl-C's reach.
   *descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                        : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

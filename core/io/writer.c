@@ -2,6 +2,7 @@
 
 #include "io/file.h"
 #include "io/guard.h"
+#include "io/watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,6 +36,7 @@ static cn_status open_temporary(cn_job *job, cn_writer *writer) {
 
 static cn_status open_named(cn_job *job, cn_writer *writer, const char *path) {
   CN_TRY(cn_guard_check(job, path, CN_WRITE));
+  CN_TRY(cn_watch_note(job, path, CN_WRITE));
   struct stat earlier;
   bool exists = stat(path, &earlier) == 0;
   writer->replaces = exists && S_ISREG(earlier.st_mode);

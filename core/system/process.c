@@ -1,14 +1,16 @@
 #include "system/process.h"
 
 #include "io/file.h"
+#include "io/guard.h"
+#include "system/voucher.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <omp.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,33 +21,59 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
-static cn_status spawn(cn_job *job, const char *const *arguments, int input, const char *log,
+cn_status cn_process_program(cn_job *job, char path[PATH_MAX]) {
+  return realpath("/proc/self/exe", path)
+             ? CN_OK
+             : CN_FAIL(job, "cannot start workers: this program's file has gone; start it again");
+}
+
+// `voucher` is -1 when there is none.
+static cn_status spawn(cn_job *job, const cn_command *command, int input, int voucher,
                        cn_process *process) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
-                                   0666);
+  if (voucher >= 0)
+    posix_spawn_file_actions_adddup2(&actions, voucher, CN_VOUCHER_DESCRIPTOR);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, command->log,
+                                   O_WRONLY | O_CREAT | O_TRUNC, 0666);
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   pid_t id;
-  int code = posix_spawnp(&id, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+  const char *program = command->arguments[0];
+  int code = posix_spawnp(&id, program, &actions, NULL, (char *const *)command->arguments, environ);
   posix_spawn_file_actions_destroy(&actions);
   errno = code;
   if (code)
-    return cn_fail_errno(job, "cannot start", arguments[0]);
+    return cn_fail_errno(job, "cannot start", program);
   process->id = id;
   return CN_OK;
 }
 
-cn_status cn_process_start(cn_job *job, const char *const *arguments, cn_span input,
-                           const char *log, cn_process *process) {
-  int descriptor;
-  CN_TRY(cn_file_scratch(job, &descriptor));
-  cn_status status = cn_file_write(job, descriptor, cn_file_scratch_name(), input.data, input.size);
-  lseek(descriptor, 0, SEEK_SET);
+// Makes the descriptors that the child inherits.
+static cn_status prepare(cn_job *job, const cn_command *command, int *input, int *voucher) {
+  if (cn_guard_active()) {
+    char program[PATH_MAX];
+    CN_TRY(cn_process_program(job, program));
+    if (strcmp(command->arguments[0], program) != 0)
+      return cn_guard_forbid(job, "run commands");
+    CN_TRY(cn_guard_check(job, command->log, CN_WRITE));
+    CN_TRY(cn_voucher_make(job, command->dumps, voucher));
+  }
+  const char *name = cn_file_scratch_name();
+  CN_TRY(cn_file_scratch(job, input));
+  CN_TRY(cn_file_write(job, *input, name, command->input.data, command->input.size));
+  return lseek(*input, 0, SEEK_SET) == 0 ? CN_OK : cn_fail_errno(job, "cannot read", name);
+}
+
+cn_status cn_process_start(cn_job *job, const cn_command *command, cn_process *process) {
+  int input = -1, voucher = -1;
+  cn_status status = prepare(job, command, &input, &voucher);
   if (status == CN_OK)
-    status = spawn(job, arguments, descriptor, log, process);
-  close(descriptor);
+    status = spawn(job, command, input, voucher, process);
+  if (input >= 0)
+    close(input);
+  if (voucher >= 0)
+    close(voucher);
   return status;
 }
 
@@ -89,7 +117,8 @@ void cn_folder_lock(const char *path, int *descriptor) {
   // A network file system locks only what is open for writing, so a file stands for the folder.
   char name[PATH_MAX + 8];
   snprintf(name, sizeof name, "%s/lock", path);
-  *descriptor = open(name, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+  int flags = O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW;
+  *descriptor = cn_guard_allows(name, CN_WRITE) ? open(name, flags, 0666) : -1;
   if (*descriptor >= 0 && flock(*descriptor, LOCK_EX | LOCK_NB) != 0) {
     close(*descriptor);
     *descriptor = -1;

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <limits.h>
 #include <sys/types.h>
 
 // All zeros is a process that is not running.
@@ -11,10 +12,18 @@ typedef struct {
   int status; // once it has ended: its exit status, or minus the signal that ended it
 } cn_process;
 
-// Starts `arguments` (which end in NULL; the first is looked up on the PATH) with `input` as its
-// standard input. All that it prints goes to the file `log`.
-cn_status cn_process_start(cn_job *job, const char *const *arguments, cn_span input,
-                           const char *log, cn_process *process);
+typedef struct {
+  const char *const *arguments; // end in NULL; the first is looked up on the PATH
+  cn_span input;                // its standard input
+  const char *log;              // the file for all that it prints
+  cn_span dumps;                // see system/voucher.h
+} cn_command;
+
+// The file of the program that this process runs.
+cn_status cn_process_program(cn_job *job, char path[PATH_MAX]);
+
+// Under a guard, only this same program can be started, and the guard binds it too.
+cn_status cn_process_start(cn_job *job, const cn_command *command, cn_process *process);
 
 // Waits until one of the processes is not running, or for `seconds`.
 cn_status cn_process_wait(cn_job *job, cn_process *const *processes, size_t count, double seconds);

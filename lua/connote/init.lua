@@ -27,6 +27,7 @@ require "connote.model.evaluate"
 
 -- Corpora and training
 cn.text = require("connote.corpus").text
+require "connote.documents"
 cn.load_corpus = require("connote.corpus").load
 cn.wikipedia = require("connote.wikipedia").read
 cn.is_wikipedia = require("connote.wikipedia").recognise
@@ -49,6 +50,8 @@ cn.ratings = require "connote.ratings"
 
 -- Sweeps and ensembles
 cn.sweep = require("connote.sweep").run
+cn.ensemble = require("connote.ensemble").new
+require "connote.ensemble.answers"
 
 -- Graphs
 require "connote.model.graph"

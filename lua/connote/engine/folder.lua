@@ -2,6 +2,7 @@
 -- when the next run starts.
 local files = require "connote.files"
 local lfs = require "lfs"
+local paths = require "connote.paths"
 local process = require "connote.core.process"
 local system = require "connote.core.system"
 
@@ -16,9 +17,10 @@ local folder = {}
 
 local SETTLED = 5 -- seconds after which a folder without a lock is not just being made
 
----@param path string
+---The cache's folder, as an absolute path.
 ---@return string
-function folder.absolute(path)
+function folder.cache()
+  local path = paths.cache()
   return path:sub(1, 1) == "/" and path or lfs.currentdir() .. "/" .. path
 end
 
@@ -45,10 +47,9 @@ local function remove_abandoned(parent)
   end
 end
 
----@param cache string the folder to make it in, under work/
 ---@return connote.WorkFolder
-function folder.new(cache)
-  local parent = folder.absolute(cache) .. "/work"
+function folder.new()
+  local parent = folder.cache() .. "/work"
   files.make_folder(parent)
   remove_abandoned(parent)
   local name = ("connote-%x%x"):format(os.time(), math.floor(system.now() * 1e9))

@@ -15,6 +15,8 @@ local system = require "connote.core.system"
 ---@field shared any plain values that every task gets
 ---@field tasks any[] plain values
 ---@field folder connote.WorkFolder
+---@field functions? function[] those whose dumps are among the values
+---@field retry? boolean a task that raised an error may do better another time
 
 ---A job under way, as the engines see it.
 ---@class connote.Tasks
@@ -55,11 +57,17 @@ options.of.engine = {
   },
 }
 
+---Whether this process is confined, as a replayed recipe is.
+---@return boolean
+function engine.guarded()
+  return os.getenv "CONNOTE_GUARD" ~= nil
+end
+
 ---The command that runs one task.
 ---@return string[]
 function engine.worker()
-  local script = paths.library .. "/engine/worker.lua"
-  return { process.program(), script, package.path, package.cpath }
+  local line = 'package.path, package.cpath = %q, %q require "connote.engine.worker"'
+  return { process.program(), "-e", line:format(package.path, package.cpath) }
 end
 
 ---@param index integer
@@ -89,16 +97,14 @@ function engine.last_words(path)
   return line and ": " .. line or ""
 end
 
----Takes note of a task's end, if its worker got as far as leaving its mark.
+---How a task ended, if its worker got as far as leaving its mark.
 ---@param index integer
 ---@return boolean marked
-function Tasks:collect(index)
+---@return string? problem
+function Tasks:outcome(index)
   local mark = self:path(index, "end")
-  if not files.kind(mark) then
-    return false
-  end
-  self:finish(index, files.read(mark):match "^error: (.*)")
-  return true
+  local content = files.kind(mark) and files.read(mark)
+  return content ~= nil, content and content:match "^error: (.*)"
 end
 
 ---@param index integer
@@ -125,6 +131,8 @@ end
 function engine.check(settings)
   if settings.sbatch and settings.engine ~= "slurm" then
     errors.raise "sbatch options apply only when the engine is slurm"
+  elseif settings.sbatch then
+    require("connote.engine.sbatch").words(settings.sbatch)
   end
 end
 
@@ -142,7 +150,11 @@ function engine.run(job, settings)
     shown = system.now(),
   }, Tasks)
   if tasks.count > 0 then
-    require("connote.engine." .. settings.engine).run(tasks, settings)
+    -- A replayed recipe may not run sbatch, and its results do not depend on where they are made.
+    require("connote.engine." .. (engine.guarded() and "local" or settings.engine)).run(
+      tasks,
+      settings
+    )
   end
   return tasks.problems
 end

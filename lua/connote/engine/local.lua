@@ -40,7 +40,8 @@ function here.run(tasks, settings)
       local share = threads // math.min(width - #running, tasks.count - started)
       started, threads = started + 1, threads - share
       local input = tasks.header .. tasks:input(started, share)
-      local worker = process.start(engine.worker(), input, tasks:path(started, "log"))
+      local worker =
+        process.start(engine.worker(), input, tasks:path(started, "log"), tasks.job.functions or {})
       running[#running + 1], index_of[worker], threads_of[worker] = worker, started, share
     end
     process.wait(running, 1)
@@ -50,9 +51,11 @@ function here.run(tasks, settings)
         local worker = table.remove(running, place)
         local index = index_of[worker]
         threads, index_of[worker], threads_of[worker] = threads + threads_of[worker], nil, nil
-        if not tasks:collect(index) then
-          tasks:finish(index, death(status) .. engine.last_words(tasks:path(index, "log")))
+        local marked, problem = tasks:outcome(index)
+        if not marked then
+          problem = death(status) .. engine.last_words(tasks:path(index, "log"))
         end
+        tasks:finish(index, problem)
       end
     end
     tasks:report()

@@ -1,7 +1,5 @@
--- The program of one task: worker.lua PACKAGE_PATH PACKAGE_CPATH, with the job and the task on
--- standard input. It leaves the file `task.mark`: empty, or the error that ended the task.
-package.path, package.cpath = ...
-
+-- The program of one task, which reads the job and the task from standard input. It leaves the file
+-- `task.mark`: empty, or the error that ended the task.
 local files = require "connote.files"
 local pack = require "connote.engine.pack"
 

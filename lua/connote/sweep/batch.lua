@@ -1,9 +1,9 @@
 -- Computes a function at many points, each in a fresh process, unless the cache has the answer.
-local catalogue = require "connote.catalogue"
 local code = require "connote.sweep.code"
 local digest = require "connote.core.digest"
 local engine = require "connote.engine"
 local errors = require "connote.errors"
+local facts = require "connote.sweep.facts"
 local files = require "connote.files"
 local folder = require "connote.engine.folder"
 local log = require "connote.log"
@@ -15,7 +15,6 @@ local values = require "connote.sweep.values"
 ---The results of a function at many points. They wait on disk until they are asked for.
 ---@class connote.Batch
 ---@field problems table<integer, string> why points failed, by their place in the list
----@field cached integer how many points the cache answered
 ---@field package keys string[]
 ---@field package results string their folder
 ---@field package work? connote.WorkFolder holds the results when the cache does not
@@ -28,41 +27,18 @@ Batch.__index = Batch
 ---@field points table[]
 ---@field inputs table
 ---@field run fun(point: table, inputs: table): any
----@field files? string[]
 
 local batch = {}
 
----A checksum of connote itself: its C module, its Lua library and its samples.
+---A checksum of connote itself: its C module and its Lua library.
 ---@return string
 local function own_code()
   local parts = { (package.searchpath("connote", package.cpath)) }
-  for _, path in ipairs(files.list(paths.library)) do
-    local name = files.name(path)
-    parts[#parts + 1] = name ~= "scripts" and name ~= "analyses" and path or nil
+  for _, path in ipairs(files.expand(paths.library .. "/{,*/,*/*/}*.lua")) do
+    local command = path:find "/scripts/[^/]*$" or path:find "/analyses/[^/]*$"
+    parts[#parts + 1] = not command and path or nil
   end
-  return digest.files(files.expand(parts))
-end
-
----The files that points may read: those in `files`, and those that an input names.
----@param spec connote.BatchSpec
----@return string[]
-local function declared_files(spec)
-  local named = {}
-  for i, name in ipairs(spec.files or {}) do
-    named[i] = catalogue.locate(name)
-  end
-  for _, name in ipairs(pack.keys(spec.inputs, "inputs")) do
-    local value = spec.inputs[name]
-    local kind = type(value) == "string" and value:find "[^./]" and files.kind(value)
-    named[#named + 1] = (kind == "file" or kind == "directory") and value or nil
-  end
-  local found = #named > 0 and files.expand(named) or {}
-  for _, path in ipairs(found) do
-    if files.kind(path) ~= "file" then
-      errors.raise("%s can be read only once; read it first, and pass the result in inputs", path)
-    end
-  end
-  return found
+  return digest.files(parts)
 end
 
 ---@param spec connote.BatchSpec
@@ -74,64 +50,70 @@ end
 
 ---What all the points depend on.
 ---@param spec connote.BatchSpec
----@param shared table
 ---@return string
-local function key_of(spec, shared)
+local function key_of(spec)
   local described = encode(spec, {
     compiled = code.essence,
     stored = function(value, kind)
       return kind.key(value)
     end,
   })
-  return digest.text(own_code(), described, pack.encode(shared.files), shared.files_digest)
+  return digest.text(own_code(), described)
 end
 
 ---@param spec connote.BatchSpec
----@param settings table checked: `cache`, `threads` and the engine's options
+---@param tasks table[]
+---@param results string the folder for them
+---@param settings table
+---@return table<integer, string> problems
+local function perform(spec, tasks, results, settings)
+  local scratch <close> = folder.new()
+  local functions = {}
+  local payload = encode(spec, {
+    stored = values.saver(scratch.path, "input"),
+    compiled = function(action)
+      functions[#functions + 1] = action
+      return string.dump(action)
+    end,
+  })
+  files.make_folder(results)
+  return engine.run({
+    name = spec.name,
+    noun = spec.noun,
+    module = "connote.sweep.point",
+    shared = { payload = payload, inputs = scratch.path, results = results },
+    functions = functions,
+    tasks = tasks,
+    folder = scratch,
+  }, settings)
+end
+
+---@param spec connote.BatchSpec
+---@param settings table checked `options.of.sweep`
 ---@return connote.Batch
 function batch.compute(spec, settings)
   engine.check(settings)
-  local shared = { files = declared_files(spec) }
-  shared.files_digest = digest.files(shared.files)
-  local key = key_of(spec, shared)
-  local cache = paths.cache()
-  local work = not settings.cache and folder.new(cache) or nil
-  local results = work and work.path or folder.absolute(cache) .. "/sweeps/" .. key
-  local self = setmetatable({ keys = {}, results = results, work = work, problems = {} }, Batch)
-
-  local tasks, task_of = {}, {}
+  -- What somebody else's recipe computes never meets the cache.
+  local work = (engine.guarded() or not settings.cache) and folder.new() or nil
+  local results = work and work.path or folder.cache() .. "/sweeps/" .. key_of(spec)
+  local keys, tasks, task_of, still_hold = {}, {}, {}, facts.checker()
   for i, at in ipairs(spec.points) do
-    self.keys[i] = digest.text(pack.encode(at, "the grid"))
-    if not task_of[self.keys[i]] and not point.fetch(results, self.keys[i]) then
-      tasks[#tasks + 1] = { point = at, key = self.keys[i] }
-      task_of[self.keys[i]] = #tasks
+    keys[i] = digest.text(pack.encode(at, "the grid"))
+    local kept = not task_of[keys[i]] and point.fetch(results, keys[i])
+    if not task_of[keys[i]] and not (kept and still_hold(kept.facts)) then
+      tasks[#tasks + 1] = { point = at, key = keys[i] }
+      task_of[keys[i]] = #tasks
     end
   end
-  local problems = {}
-  if #tasks > 0 then
-    local scratch <close> = folder.new(cache)
-    files.make_folder(results)
-    shared.results, shared.inputs = results, scratch.path
-    shared.payload =
-      encode(spec, { compiled = string.dump, stored = values.saver(scratch.path, "input") })
-    local job = { name = spec.name, noun = spec.noun, module = "connote.sweep.point" }
-    job.shared, job.tasks, job.folder = shared, tasks, scratch
-    problems = engine.run(job, settings)
+  local failures = #tasks > 0 and perform(spec, tasks, results, settings) or {}
+  local problems, cached = {}, 0
+  for i, key in ipairs(keys) do
+    problems[i], cached = failures[task_of[key]], cached + (task_of[key] and 0 or 1)
   end
-  self.cached = 0
-  for i, point_key in ipairs(self.keys) do
-    self.problems[i] = problems[task_of[point_key]]
-    self.cached = self.cached + (task_of[point_key] and 0 or 1)
+  if cached > 0 then
+    log.note("%s: %d of %s came from the cache", spec.name, cached, log.count(#keys, spec.noun))
   end
-  if self.cached > 0 then
-    log.note(
-      "%s: %d of %s came from the cache",
-      spec.name,
-      self.cached,
-      log.count(#self.keys, spec.noun)
-    )
-  end
-  return self
+  return setmetatable({ keys = keys, results = results, work = work, problems = problems }, Batch)
 end
 
 ---What a point returned, and the notices that it gave.
@@ -139,11 +121,12 @@ end
 ---@return any
 ---@return string[]
 function Batch:get(index)
-  local found, result, notices = point.fetch(self.results, self.keys[index])
-  if not found then
+  local kept = point.fetch(self.results, self.keys[index])
+  if not kept then
     errors.raise("a result has gone from %s; run this again", self.results)
   end
-  return result, notices
+  ---@cast kept -?
+  return (pack.decode(kept.result, values.reviver(self.results))), kept.notices
 end
 
 ---Removes the results, unless the cache keeps them.

@@ -21,7 +21,6 @@ local SPEC = {
   { "grid", type = "table", required = true },
   { "run", type = "function", required = true },
   { "inputs", type = "table", default = {} },
-  { "files", type = "string", many = true },
   table.unpack(options.of.sweep),
 }
 
@@ -36,7 +35,6 @@ local SPEC = {
 ---@field grid table a list of values for each name, such as `{ window = { 2, 5 }, seed = { 1, 2 } }`, or a list of points
 ---@field run fun(point: table, inputs: table): any returns a row, a list of rows, a frame, or one value
 ---@field inputs? table corpora, counts, models, frames, functions and plain values, by name
----@field files? string|string[] the files, folders or globs that `run` reads
 
 ---Every combination of the values, with the names in alphabetical order and the last varying fastest.
 ---@param grid table<string, any>
@@ -162,7 +160,6 @@ function sweep.run(spec)
     points = points,
     inputs = settings.inputs,
     run = settings.run,
-    files = settings.files,
   }, settings)
 
   local all, columns, said, problems = {}, {}, {}, results.problems

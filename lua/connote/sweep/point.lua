@@ -2,6 +2,7 @@
 local code = require "connote.sweep.code"
 local digest = require "connote.core.digest"
 local errors = require "connote.errors"
+local facts = require "connote.sweep.facts"
 local files = require "connote.files"
 local log = require "connote.log"
 local pack = require "connote.engine.pack"
@@ -55,36 +56,26 @@ function point.perform(shared, task)
   local given = pack.decode(shared.payload, values.reviver(shared.inputs, environment))
   math.randomseed(tonumber(digest.text(pack.encode(task.point)):sub(1, 15), 16))
 
-  local before = snapshot(given.run)
+  local before, observed = snapshot(given.run), facts.observe()
   local result = given.run(task.point, given.inputs)
   refuse_changes(given.run, before)
-  if digest.files(shared.files) ~= shared.files_digest then
-    errors.raise("an input changed while the sweep ran: %s", log.list(shared.files, 3))
-  end
 
   local describe = values.describer { stored = values.saver(shared.results, task.key) }
-  local bytes = pack.encode(notices) .. pack.encode(result, "the result", describe)
+  local kept = { notices = notices, result = pack.encode(result, "the result", describe) }
+  kept.facts = observed()
+  local bytes = pack.encode(kept)
   files.write(("%s/%s.point"):format(shared.results, task.key), digest.text(bytes) .. bytes)
 end
 
----What a finished point returned and said; nothing if it is not there whole.
+---What a finished point left; nil if it is not there whole.
 ---@param folder string
 ---@param key string
----@return boolean found
----@return any result
----@return string[] notices
+---@return { result: string, notices: string[], facts: connote.Facts }?
 function point.fetch(folder, key)
   local path = ("%s/%s.point"):format(folder, key)
   local content = files.kind(path) and files.read(path) or ""
-  if content:sub(1, DIGEST_SIZE) ~= digest.text(content:sub(DIGEST_SIZE + 1)) then
-    return false, nil, {}
-  end
-  local notices, after = pack.decode(content, nil, DIGEST_SIZE + 1)
-  local opened, result = pcall(pack.decode, content, values.reviver(folder), after)
-  if not opened and errors.is_interrupt(result) then
-    error(result, 0)
-  end
-  return opened, opened and result or nil, notices
+  local whole = content:sub(1, DIGEST_SIZE) == digest.text(content:sub(DIGEST_SIZE + 1))
+  return whole and pack.decode(content, nil, DIGEST_SIZE + 1) or nil
 end
 
 return point

@@ -7,6 +7,7 @@ local errors = require "connote.errors"
 local formats = require "connote.model.formats"
 local frame = require "connote.frame"
 local ngrams = require "connote.ngrams"
+local process = require "connote.core.process"
 local vector = require "connote.vector"
 
 local values = {}
@@ -69,9 +70,11 @@ function values.describer(how)
     local meta = getmetatable(value)
     local class = type(meta) == "table" and meta.__name
     if STORED[class] then
-      return class, { name = value.name, content = how.stored(value, STORED[class]) }
+      return class,
+        { name = value.name, missing = value.missing, content = how.stored(value, STORED[class]) }
     elseif CLASSES[class] then
-      return class, nil, copy(value, {})
+      -- A long frame makes its rows only when they are asked for.
+      return class, nil, table.move(value, 1, #value, 1, copy(value, {}))
     elseif vector.is(value) then
       return "vector", value:list()
     elseif names[value] then
@@ -90,7 +93,7 @@ function values.reviver(folder, environment)
   return function(kind, description)
     if STORED[kind] then
       local value = STORED[kind].open(folder .. "/" .. description.content:match "[^/]*$")
-      value.name = description.name
+      value.name, value.missing = description.name, description.missing
       return value
     elseif CLASSES[kind] then
       local value = setmetatable({}, CLASSES[kind])
@@ -104,7 +107,7 @@ function values.reviver(folder, environment)
     elseif kind == "library" then
       return code.named(description)
     end
-    local action = assert(load(description[1], "=point", "b"))
+    local action = process.load(description[1])
     return action, function(upvalues)
       code.attach(action, upvalues, environment)
     end
