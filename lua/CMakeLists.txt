@@ -34,6 +34,10 @@ add_lua_module(connote_net_binding connote/net.so ${net_binding} binding/bind.c 
                binding/progress.c binding/remote.c)
 target_link_libraries(connote_net_binding PRIVATE connote_net)
 
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
+add_lua_module(connote_terminal connote/terminal.so binding/terminal/terminal.c)
+target_link_libraries(connote_terminal PRIVATE connote_core PkgConfig::EDIT)
+
 add_executable(connote host/main.c)
 set_target_properties(connote PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(connote PRIVATE PkgConfig::LUA)

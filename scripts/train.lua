@@ -9,7 +9,7 @@ local args = cn.command {
     { "wikipedia", many = true, value = "GLOB", help = "Wikipedia dumps (pages-articles)" },
     { "ngrams", many = true, value = "GLOB", help = "shards of Google Books Ngrams" },
     { "counts", many = true, value = "FILE", help = "counts saved by `connote count`" },
-    { "out", required = true, value = "FILE", help = "the model: .cnv, .bin, .txt or .vec" },
+    { "out", required = true, value = "FILE", help = "the model: .cnv, .bin, .txt, .vec or .csv" },
     cn.options.of.train,
     cn.options.of.text,
     cn.options.of.ngrams,

@@ -28,9 +28,10 @@ function command.flatten(lists, all, seen)
   return all
 end
 
+---An option's help, with its choices and its default.
 ---@param option connote.Option
 ---@return string
-local function help_of(option)
+function command.describe(option)
   local help, default = option.help or "", option.default
   if option.choices then
     help = ("%s: %s"):format(help, table.concat(option.choices, " or "))
@@ -55,7 +56,9 @@ local function declare(parser, option)
     local negated = option.default == true
     element = parser:flag((negated and "--no-" or "--") .. flag)
     element:action(negated and "store_false" or "store_true")
-    return element:target(name):description((negated and "do not " or "") .. help_of(option))
+    return element
+      :target(name)
+      :description((negated and "do not " or "") .. command.describe(option))
   elseif option.positional then
     element = parser:argument(name)
     element:args(option.many and (option.required and "+" or "*") or option.required and 1 or "?")
@@ -66,7 +69,7 @@ local function declare(parser, option)
     end
   end
   local value = option.value or VALUE_NAMES[option.type] or name:upper()
-  element:target(name):argname(value):description(help_of(option))
+  element:target(name):argname(value):description(command.describe(option))
   if VALUE_NAMES[option.type] and not option.convert then
     element:convert(function(text)
       return tonumber(text) or text

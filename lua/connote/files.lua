@@ -20,6 +20,7 @@ files.write = core.write
 ---@type fun(path: string)
 files.check_writable = core.check_writable
 
+---What is at a path.
 ---@param path string
 ---@return string? kind "file", "directory", "named pipe" and so on; nil when nothing is there
 function files.kind(path)

@@ -1,4 +1,4 @@
--- The `connote` program: runs a file, a line of code or a shipped command.
+-- The `connote` program: runs the prompt, a file, a line of code or a shipped command.
 require "connote.startup"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -8,7 +8,9 @@ local system = require "connote.core.system"
 local host = {}
 
 local USAGE = [[
-Usage: connote FILE.lua [ARGUMENTS]    run a script
+Usage: connote                         explore at a prompt
+       connote FILE.lua [ARGUMENTS]    run a script
+       connote -i FILE.lua [ARGUMENTS] run a script, and stay at the prompt with its variables
        connote -e CODE                 run a line of Lua, with the library as `cn`
        connote COMMAND [OPTIONS]       run a command; COMMAND --help lists its options
        connote --path                  print the settings with which lua5.4 finds the library
@@ -74,10 +76,13 @@ local function run(chunk, problem)
 end
 
 ---@param arguments string[]
+---@return boolean? sound false if the prompt's piped input met an error
 local function dispatch(arguments)
   local first = arguments[1]
-  _G.arg = script_arguments(arguments, first == "-e" and 2 or 1)
-  if first == nil or first == "--help" or first == "-h" or first == "help" then
+  _G.arg = script_arguments(arguments, (first == "-e" or first == "-i") and 2 or 1)
+  if first == nil or first == "-i" then
+    return require("connote.repl").run(arg[0])
+  elseif first == "--help" or first == "-h" or first == "help" then
     return print_help()
   elseif first == "--version" then
     return print("connote " .. system.version())
@@ -98,13 +103,13 @@ end
 ---@param arguments string[] the command line, with the program at 0
 ---@return integer status the exit status
 function host.main(arguments)
-  local finished, problem = pcall(dispatch, arguments)
+  local finished, result = pcall(dispatch, arguments)
   if finished then
-    return 0
+    return result == false and FAILED or 0
   end
   io.stdout:flush()
-  io.stderr:write(arg.command or "connote", ": ", tostring(problem), "\n")
-  return errors.is_interrupt(problem) and INTERRUPTED or FAILED
+  io.stderr:write(arg.command or "connote", ": ", tostring(result), "\n")
+  return errors.is_interrupt(result) and INTERRUPTED or FAILED
 end
 
 return host

@@ -9,6 +9,7 @@ function log.write(line)
   io.stderr:write(line, "\n")
 end
 
+---Tells the person at the terminal something, on standard error.
 ---@param message string a format, when more arguments follow
 ---@param ... any
 function log.note(message, ...)

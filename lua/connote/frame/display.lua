@@ -6,6 +6,9 @@ local display = {}
 
 local PRINTED_ROWS = 60
 
+-- Half the width of a bar, in characters.
+local BAR = 8
+
 ---A value as a person reads it.
 ---@param value any
 ---@return string
@@ -46,6 +49,28 @@ local function column_cells(frame, name, rows)
   return cells
 end
 
+---A header and a bar for each row's `projection`, left of an axis if it is negative. The longest
+---bar fills its side.
+---@param frame connote.Frame
+---@param rows integer
+---@return string[]
+local function bar_cells(frame, rows)
+  local sizes, largest, cells = {}, 0, { (" "):rep(2 * BAR + 1) }
+  for i = 1, rows do
+    local value = frame[i].projection
+    sizes[i] = type(value) == "number" and math.abs(value) < math.huge and value or 0
+    largest = math.max(largest, math.abs(sizes[i]))
+  end
+  for i, size in ipairs(sizes) do
+    local halves = largest > 0 and math.floor(math.abs(size) / largest * 2 * BAR + 0.5) or 0
+    local whole, odd = ("█"):rep(halves // 2), halves % 2
+    local rest, other = (" "):rep(BAR - halves // 2 - odd), (" "):rep(BAR)
+    cells[i + 1] = size < 0 and rest .. ("▐"):rep(odd) .. whole .. "│" .. other
+      or other .. "│" .. whole .. ("▌"):rep(odd) .. rest
+  end
+  return cells
+end
+
 ---@param frame connote.Frame
 ---@param most? integer
 ---@return string
@@ -55,6 +80,9 @@ function display.render(frame, most)
   for j, name in ipairs(frame.columns) do
     for i, text in ipairs(column_cells(frame, name, rows)) do
       lines[i] = j == 1 and text or lines[i] .. "  " .. text
+    end
+    for i, bar in ipairs(name == "projection" and bar_cells(frame, rows) or {}) do
+      lines[i] = lines[i] .. "  " .. bar
     end
   end
   for i, line in ipairs(lines) do
