@@ -34,7 +34,7 @@ end
 function command.describe(option)
   local help, default = option.help or "", option.default
   if option.choices then
-    help = ("%s: %s"):format(help, table.concat(option.choices, " or "))
+    help = ("%s%s"):format(option.help and help .. ": " or "", table.concat(option.choices, " or "))
   end
   if default == nil or option.type == "boolean" then
     return help
@@ -77,6 +77,16 @@ local function declare(parser, option)
   end
 end
 
+---Checks a script's values, fills in the defaults, and sets the number of threads.
+---@param values table
+---@param spec connote.CommandSpec
+---@return table
+function command.accept(values, spec)
+  values = options.check(values, command.flatten { spec.options or {}, options.threads })
+  system.threads(values.threads)
+  return values
+end
+
 ---Reads the script's command line (`arg`) against its declared options, and gives it `--help` and
 ---`--threads`. An option `min_count` is the flag `--min-count`.
 ---@param spec connote.CommandSpec
@@ -99,9 +109,7 @@ function command.parse(spec)
       values[key] = nil
     end
   end
-  values = options.check(values, declared)
-  system.threads(values.threads)
-  return values
+  return command.accept(values, spec)
 end
 
 return command

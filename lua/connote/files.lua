@@ -50,6 +50,15 @@ function files.parent(path)
   return path:match "^(.*[^/])/+[^/]+/*$" or path:match "^/" or "."
 end
 
+---A path from the root, with no slash at its end.
+---@param path string
+---@param folder? string where a relative path starts (default: the working folder)
+---@return string
+function files.absolute(path, folder)
+  path = path:find "^/" and path or (folder or lfs.currentdir()) .. "/" .. path
+  return path:match "^(.*[^/])" or "/"
+end
+
 ---The last part of a path.
 ---@param path string
 ---@return string
@@ -72,22 +81,63 @@ function files.make_folder(path)
   end
 end
 
----The paths in a folder, in byte order, without hidden ones.
 ---@param folder string
+---@param hidden? boolean whether names that start with a dot count
 ---@return string[]
-function files.list(folder)
+local function entries_of(folder, hidden)
   local opened, entries, state = pcall(lfs.dir, folder)
   if not opened then
     errors.raise(entries --[[@as string]])
   end
   local found = {}
   for name in entries, state do
-    if name:sub(1, 1) ~= "." then
+    if name:sub(1, 1) ~= "." or hidden and name ~= "." and name ~= ".." then
       found[#found + 1] = folder:gsub("/+$", "") .. "/" .. name
     end
   end
   table.sort(found, unicode.before)
   return found
+end
+
+---The paths in a folder, in byte order, without hidden ones.
+---@param folder string
+---@return string[]
+function files.list(folder)
+  return entries_of(folder)
+end
+
+---Whether a folder holds nothing, not even a hidden file.
+---@param folder string
+---@return boolean
+function files.is_empty(folder)
+  return #entries_of(folder, true) == 0
+end
+
+---The plain files in a folder to any depth, without hidden ones. Links to folders are not followed.
+---@param folder string it need not exist
+---@param wanted? fun(path: string): boolean picks among files and folders
+---@return string[]
+function files.walk(folder, wanted)
+  local found = {}
+  for _, path in ipairs(files.kind(folder) == "directory" and files.list(folder) or {}) do
+    if not wanted or wanted(path) then
+      local is_folder = lfs.symlinkattributes(path, "mode") == "directory"
+      local inner = is_folder and files.walk(path, wanted) or { files.size(path) and path }
+      table.move(inner, 1, #inner, #found + 1, found)
+    end
+  end
+  return found
+end
+
+---Removes a file, or a folder with all that it holds. A link goes, but not what it leads to.
+---@param path string
+function files.remove(path)
+  if lfs.symlinkattributes(path, "mode") == "directory" then
+    for _, entry in ipairs(entries_of(path, true)) do
+      files.remove(entry)
+    end
+  end
+  os.remove(path)
 end
 
 ---@param path string

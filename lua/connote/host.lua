@@ -73,6 +73,7 @@ local function run(chunk, problem)
   end
   _G.cn = require "connote"
   chunk(table.unpack(arg))
+  require("connote.recipe").succeeded()
 end
 
 ---@param arguments string[]

@@ -69,6 +69,15 @@ cn.plot = require "connote.plot"
 -- Scripts
 cn.command = require("connote.command").parse
 cn.recipe = require("connote.recipe").start
+---Runs the recipe that is recorded in a folder again, and compares the results. It raises if an input
+---has changed or the recipe fails. Unless `trust` is set, the recipe can read only its inputs and
+---write only its results.
+---@param folder string the `--out` of an earlier run
+---@param options? { inputs: string|string[]?, out: string?, trust: boolean?, threads: integer? }
+---@return connote.Frame verdicts of `result`, `verdict` ("identical", "equal within rounding" or "different") and `remark`
+function cn.replay(folder, options)
+  return require("connote.replay").run(folder, options)
+end
 cn.options = require "connote.options"
 cn.log = require "connote.log"
 cn.files = require "connote.files"

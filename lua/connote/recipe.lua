@@ -1,6 +1,8 @@
 -- A recipe is a script that declares its inputs and options, and writes its results to a folder.
 local command = require "connote.command"
+local errors = require "connote.errors"
 local files = require "connote.files"
+local log = require "connote.log"
 local options = require "connote.options"
 
 ---@class connote.RecipeSpec: connote.CommandSpec
@@ -10,38 +12,89 @@ local options = require "connote.options"
 ---@field inputs table the declared inputs, by name
 ---@field options table the declared options by name, and `seed`
 ---@field out string the folder for results
+---@field package finish? fun() writes the record
 local Run = { __name = "connote.run" }
 Run.__index = Run
 
 local OUT =
   { "out", type = "string", required = true, value = "DIR", help = "the folder for results" }
 
----The path for a result in the run's folder.
+---The path for a result in the run's folder. Folders on the way to it are made.
 ---@param name string
 ---@return string
 function Run:path(name)
-  files.make_folder(self.out)
-  return self.out:gsub("/+$", "") .. "/" .. name
+  local path = self.out:gsub("/+$", "") .. "/" .. errors.expect(name, "string", "a result's name")
+  files.make_folder(files.parent(path))
+  return path
+end
+
+---Writes the run's record. The `connote` program does this when a recipe ends without an error, so
+---only a recipe that is run with `lua5.4` needs to call it.
+function Run:record()
+  if self.finish then
+    self.finish()
+  end
 end
 
 local recipe = {}
 
----Declares a recipe and reads its command line. It gets `--help`, `--out`, `--seed` and `--threads`.
+---@type connote.Run?
+local current
+
+---Records the recipe that has just ended well, if there is one.
+function recipe.succeeded()
+  if current then
+    current:record()
+  end
+end
+
+---@param run connote.Run
+---@param inputs connote.Option[]
+local function begin_record(run, inputs)
+  local script = arg and arg[0]
+  if not (script and files.size(script)) then
+    return log.note "this run will not be recorded, as its recipe is not a file"
+  elseif not package.loaded["connote.host"] then
+    log.note "under lua5.4, a run is recorded only if its recipe ends with run:record()"
+  end
+  run.finish, current = require("connote.replay.record").begin(run, inputs, script), run
+  local exit = os.exit
+  ---@diagnostic disable-next-line: duplicate-set-field
+  function os.exit(status, ...) -- luacheck: ignore 122
+    if status == nil or status == true or status == 0 then
+      run:record()
+    end
+    exit(status, ...)
+  end
+end
+
+---Declares a recipe and reads its command line. It gets `--help`, `--out`, `--seed` and `--threads`,
+---and `math.random` is seeded. If the script ends without an error, its folder gets a record from
+---which `connote replay` can run it again.
 ---@param spec connote.RecipeSpec
 ---@return connote.Run
 function recipe.start(spec)
+  errors.expect(spec, "table", "the recipe's declaration")
   local inputs = command.flatten(spec.inputs or {})
   local settings = command.flatten { spec.options or {}, options.seed }
-  local values = command.parse {
-    about = spec.about,
-    example = spec.example,
-    options = { inputs, OUT, settings },
-  }
-  return setmetatable({
+  local declared = { about = spec.about, example = spec.example, options = { inputs, OUT, settings } }
+  local replayed = arg and arg[1] == "--replaying" and arg[2]
+  local values = replayed
+      and command.accept(require("connote.json").decode(files.read(replayed), replayed), declared)
+    or command.parse(declared)
+  if values.out == "" then
+    errors.raise "--out needs a folder's name"
+  end
+  local run = setmetatable({
     inputs = options.pick(values, inputs),
     options = options.pick(values, settings),
     out = values.out,
   }, Run)
+  math.randomseed(math.tointeger(run.options.seed) or 1)
+  if not replayed then
+    begin_record(run, inputs)
+  end
+  return run
 end
 
 return recipe

@@ -1,0 +1,282 @@
+-- A run's record: DIR/record/recipe.lua and DIR/record/run.json.
+local catalogue = require "connote.catalogue"
+local errors = require "connote.errors"
+local files = require "connote.files"
+local json = require "connote.json"
+local paths = require "connote.paths"
+local system = require "connote.core.system"
+
+---@class connote.RecordedFile
+---@field path string
+---@field bytes integer
+---@field sha256 string
+
+---One value of a declared input, or an entry of the catalogue that the run used.
+---@class connote.Source
+---@field input? string the input's name
+---@field index? integer which of its values
+---@field value string a path, folder or glob; or the name in the catalogue
+---@field catalogue? "bundled"|"cached" its files' paths then start at the library or the cache
+---@field stream? boolean it was a pipe, so there is no checksum
+---@field files connote.RecordedFile[]
+
+---@class connote.Record
+---@field format integer
+---@field version string of connote
+---@field recipe { name: string, sha256: string }
+---@field arguments string[] the command line
+---@field folder string the working folder
+---@field out string
+---@field threads integer
+---@field inputs table by name, as given
+---@field options table by name, with defaults and `seed`
+---@field sources connote.Source[]
+---@field results connote.RecordedFile[]
+
+local record = { RECIPE = "record/recipe.lua", RUN = "record/run.json" }
+
+local FORMAT = 1
+
+---@param list string[]
+---@return string[] checksums SHA-256
+function record.checksums(list)
+  return require("connote.net").checksums(list)
+end
+
+---@param list string[] plain files
+---@param folder? string the start of their paths, which is left out
+---@return connote.RecordedFile[]
+function record.describe(list, folder)
+  local described = record.checksums(list) --[[@as table]]
+  for i, path in ipairs(list) do
+    local name = folder and path:sub(#folder + 2) or path
+    described[i] = { path = name, bytes = files.size(path), sha256 = described[i] }
+  end
+  return described
+end
+
+---The files that a value names; none if it is not a path, a folder or a glob.
+---@param value string
+---@return string[]
+function record.expand(value)
+  local found, list = pcall(files.expand, value)
+  if not found and errors.is_interrupt(list) then
+    error(list, 0)
+  end
+  return found and list or {}
+end
+
+---@param source connote.Source
+---@return connote.Source?
+local function checksummed(source)
+  source.value = source.value:gsub("^~/", { ["~/"] = (paths.environment "HOME" or "~") .. "/" })
+  local list = record.expand(source.value)
+  for _, path in ipairs(list) do
+    source.stream = source.stream or not files.size(path) or path:find "^/dev/[sf][td][d/]" and true
+  end
+  source.files = source.stream and {} or record.describe(list)
+  return #list > 0 and source or nil
+end
+
+---@param inputs table
+---@param declared connote.Option[]
+---@return connote.Source[]
+local function sources_of(inputs, declared)
+  local sources = {}
+  for _, option in ipairs(declared) do
+    local given = inputs[option[1]]
+    local many = type(given) == "table"
+    for i, value in ipairs(many and given or { given }) do
+      local source = { input = option[1], index = many and i or nil, value = value }
+      sources[#sources + 1] = type(value) == "string" and checksummed(source) or nil
+    end
+  end
+  return sources
+end
+
+---@param sources connote.Source[]
+local function add_catalogue(sources)
+  for _, entry in ipairs(catalogue.used) do
+    local bundled = entry.path:find(paths.library, 1, true) == 1
+    local folder = bundled and paths.library or paths.cache()
+    sources[#sources + 1] = {
+      value = entry.name,
+      catalogue = bundled and "bundled" or "cached",
+      files = record.describe(record.expand(entry.path), folder),
+    }
+  end
+end
+
+---A copy that JSON holds exactly. There is none of a function, or of a table that is neither a list
+---nor a map: only a default can be one, and that stands in the recipe's text.
+---@param value any
+---@return any
+function record.exact(value)
+  if math.type(value) == "float" then
+    local text = tonumber(tostring(value)) == value and tostring(value) or ("%.16e"):format(value)
+    local function encoded()
+      return text
+    end
+    return setmetatable({}, { __tojson = encoded })
+  elseif type(value) ~= "table" then
+    if type(value) == "function" or type(value) == "userdata" then
+      return nil
+    end
+    return value
+  end
+  local copy = {}
+  for key, item in pairs(value) do
+    copy[key] = record.exact(item)
+    if copy[key] == nil or (type(key) == "string") == (#value > 0) then
+      return nil
+    end
+  end
+  return copy
+end
+
+---@param values table
+---@return table
+local function exact_fields(values)
+  local copy = {}
+  for name, value in pairs(values) do
+    copy[name] = record.exact(value)
+  end
+  return setmetatable(copy, { __jsontype = "object" })
+end
+
+---The files in a run's folder that could be its results: not the record, the cache, another run's
+---folder, or the log that this process prints to.
+---@param out string
+---@return string[]
+function record.contents(out)
+  local skipped = { [out .. "/" .. record.RECIPE] = true, [out .. "/" .. record.RUN] = true }
+  local others = {}
+  for _, path in ipairs { paths.cache(), "/dev/stdout", "/dev/stderr" } do
+    others[files.resolve(path) or ""] = true
+  end
+  return files.walk(out, function(path)
+    return not (skipped[path] or others[files.resolve(path)] or files.kind(path .. "/" .. record.RUN))
+  end)
+end
+
+---Takes note of what a run starts from. Its inputs are checksummed now, before it can change them.
+---@param run connote.Run
+---@param declared connote.Option[] its inputs
+---@param script string the recipe's file
+---@return fun() finish writes the record
+function record.begin(run, declared, script)
+  local text, out, before = files.read(script), files.absolute(run.out), {}
+  local kept = {
+    format = FORMAT,
+    version = system.version(),
+    arguments = table.move(arg, 1, #arg, 1, {}),
+    folder = files.resolve ".",
+    out = run.out,
+    threads = system.threads(),
+    inputs = exact_fields(run.inputs),
+    options = exact_fields(run.options),
+    sources = sources_of(run.inputs, declared),
+  }
+  for _, path in ipairs(record.contents(out)) do
+    before[path] = files.stamp(path)
+  end
+  return function()
+    local results = {}
+    for _, path in ipairs(record.contents(out)) do
+      results[#results + 1] = files.stamp(path) ~= before[path] and path or nil
+    end
+    add_catalogue(kept.sources)
+    kept.results = record.describe(results, out)
+    local copy = out .. "/" .. record.RECIPE
+    files.make_folder(files.parent(copy))
+    files.write(copy, text)
+    kept.recipe = { name = files.name(script), sha256 = record.checksums({ copy })[1] }
+    files.write(out .. "/" .. record.RUN, json.encode(kept, true) .. "\n")
+  end
+end
+
+-- A record may come from anybody, so it is checked against its shape.
+
+---@param value any
+---@return boolean
+local function is_text(value)
+  return type(value) == "string" and value ~= "" and not value:find "\0"
+end
+
+---@param value any
+---@return boolean whether it is a path that stays inside its folder
+local function is_inside(value)
+  return is_text(value) and not value:find "^/" and not ("/" .. value .. "/"):find "/%.%./"
+end
+
+---@param list any
+---@param fits fun(item: table): any
+---@return boolean
+local function all(list, fits)
+  for _, item in ipairs(type(list) == "table" and list or { false }) do
+    if type(item) ~= "table" or not fits(item) then
+      return false
+    end
+  end
+  return true
+end
+
+---@param list any
+---@param is_path fun(path: any): boolean
+---@return boolean
+local function are_files(list, is_path)
+  return all(list, function(file)
+    return is_path(file.path) and math.type(file.bytes) == "integer" and is_text(file.sha256)
+  end)
+end
+
+---@param kept table
+---@return string? field the first that is wrong
+local function fault(kept)
+  for _, field in ipairs { "version", "folder", "out" } do
+    if not is_text(kept[field]) then
+      return field
+    end
+  end
+  for _, field in ipairs { "recipe", "inputs", "options" } do
+    if type(kept[field]) ~= "table" then
+      return field
+    end
+  end
+  local sound = all(kept.sources, function(source)
+    local given = kept.inputs[source.input]
+    return is_text(source.value)
+      and are_files(source.files, source.catalogue and is_inside or is_text)
+      and (source.catalogue or is_text(source.input))
+      and (not source.index or math.type(source.index) == "integer" and type(given) == "table")
+  end)
+  return not sound and "sources" or not are_files(kept.results, is_inside) and "results" or nil
+end
+
+---@param folder string
+---@return connote.Record
+function record.read(folder)
+  local path = folder .. "/" .. record.RUN
+  if not files.size(path) or not files.size(folder .. "/" .. record.RECIPE) then
+    errors.raise("%s holds no record; give the --out folder of a recipe that succeeded", folder)
+  end
+  local kept = json.decode(files.read(path), path)
+  local format = type(kept) == "table" and math.type(kept.format) and kept.format
+  if format and format > FORMAT then
+    errors.raise("%s was written by a newer connote; update this one", path)
+  end
+  local wrong = format ~= FORMAT and "format" or fault(kept)
+  if wrong then
+    errors.raise("%s is damaged: its field %s is not as connote writes it", path, wrong)
+  end
+  return kept
+end
+
+---Writes what a replayed recipe gets in place of a command line.
+---@param path string
+---@param values table by option name
+function record.write_values(path, values)
+  files.write(path, json.encode(exact_fields(values)))
+end
+
+return record
