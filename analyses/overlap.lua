@@ -1,0 +1,132 @@
+-- Test whether gendered words keep more separate company than other pairs do
+-- Each pair's overlap of associates is set against that of random pairs, as an effect size.
+local cn = require "connote"
+
+local lists = {}
+for i, list in ipairs(cn.pairs.overlap) do
+  lists[i] = { list.name, value = "FILE", help = ("pairs in place of our %d"):format(#list) }
+end
+local run = cn.recipe {
+  about = "Trains a model for each window, measures how much the nearest words to gender pairs, "
+    .. "antonyms and synonyms overlap, compares that with random pairs, and writes DIR/report.html.",
+  example = "connote overlap --text 'books/*.txt' --epochs 60 --out books",
+  inputs = {
+    { "text", many = true, default = { "speeches" }, value = "GLOB", help = "the corpus" },
+    lists,
+  },
+  -- stylua: ignore
+  options = {
+    { "windows", type = "integer", min = 1, many = true, default = { 5, 10, 15, 20 }, help = "a model for each" },
+    { "k", type = "integer", min = 2, many = true, default = { 5, 10, 25, 50 }, help = "associates of a word" },
+    { "random", type = "integer", min = 2, default = 1000, help = "random pairs in the baseline" },
+    { "epochs", type = "integer", min = 1, help = "passes (default: 7M words' worth, from 3 to 60)" },
+    { "vector_size", type = "integer", min = 2, default = 100, help = "numbers in a word's vector" },
+    { "min_count", type = "integer", min = 1, default = 15, help = "rarer words are left out" },
+    { "sensitivity", type = "boolean", help = "also show how much each setting moves d" },
+    cn.options.of.text,
+    cn.options.of.sweep,
+  },
+}
+local given = run.options
+local shared = { kinds = {}, k = given.k, random = given.random }
+for i, list in ipairs(cn.pairs.overlap) do
+  shared.kinds[i] = { name = list.name, pairs = cn.read_pairs(run.inputs[list.name] or list) }
+end
+shared.corpus = cn.text(run.inputs.text, cn.options.pick(given, cn.options.of.text))
+local epochs = given.epochs or math.max(3, math.min(60, math.ceil(7e6 / #shared.corpus)))
+local size, least, seed = given.vector_size, given.min_count, given.seed
+local usual = { window = given.windows[1], epochs = epochs, vector_size = size, min_count = least, seed = seed }
+shared.usual = usual
+
+-- Every pair's overlap at every k, in a model that differs from the usual one in one setting.
+local function measure(point, inputs)
+  local settings = cn.options.pick(inputs.usual, cn.options.of.train)
+  settings[point.setting] = point.value
+  local model, rows = cn.train(inputs.corpus, settings), {}
+  local baseline = { name = "random", pairs = model:random_pairs(inputs.random, inputs.usual.seed) }
+  for _, k in ipairs(inputs.k) do
+    for _, kind in ipairs { baseline, table.unpack(inputs.kinds) } do
+      for _, row in ipairs(model:overlap(kind.pairs, k)) do
+        row.kind, row.k = kind.name, k
+        table.insert(rows, row)
+      end
+    end
+  end
+  return cn.frame(rows, { "k", "kind", "first", "second", "overlap" })
+end
+
+-- Each kind's effect size against the random pairs, and the overlaps behind it.
+local function study(changes)
+  local spec, points = cn.options.pick(given, cn.options.of.sweep), {}
+  for _, change in ipairs(changes) do
+    for i = 2, #change do
+      table.insert(points, { setting = change[1], value = change[i] })
+    end
+  end
+  spec.grid = cn.frame(points):group({ "setting", "value" }):select { "setting", "value" }
+  spec.inputs, spec.run = shared, measure
+  local overlaps, random = cn.sweep(spec), nil
+  assert(#overlaps.failed == 0, "some models failed; the others are kept for the next run")
+  local effects = overlaps:group({ "setting", "value", "k", "kind" }, function(group)
+    local values = group:column "overlap"
+    random = group[1].kind == "random" and values or random -- they come first at each k
+    local row = #values > 1 and values ~= random and cn.stats.effect_size(values, random) or {}
+    row.n, row.overlap, row.random = #values, cn.stats.mean(values), cn.stats.mean(random)
+    row.significant = row.p and row.p < 0.05
+    return row
+  end)
+  return effects:filter(function(row) return row.kind ~= "random" end), overlaps
+end
+
+local function by_window(rows, columns)
+  return rows:with("window", function(row) return row.value end):select(columns)
+end
+local effects, overlaps = study { { "window", table.unpack(given.windows) } }
+effects = by_window(effects, { "window", "k", "kind", "n", "overlap", "random", "d", "low", "high", "p", "significant" })
+overlaps = by_window(overlaps, { "window", "k", "kind", "first", "second", "overlap" })
+overlaps:save(run:path "overlaps.csv")
+effects:save(run:path "effects.csv")
+print(effects:show())
+
+local page = cn.plot.page {
+  title = "The overlap of associates",
+  subtitle = ("%s (%s), %s"):format(shared.corpus.name, cn.log.count(#shared.corpus, "word"), cn.log.count(epochs, "epoch")),
+}
+page:text([[
+A word's associates are its k nearest words. A pair's overlap is the mean cosine across its two sets
+of associates, divided by the mean cosine within them. Cohen's d compares each kind of pair with %s:
+above zero, its associates overlap more. If gendered words keep separate company, pronouns, nouns
+and kinship terms lie below antonyms and synonyms.]], cn.log.count(given.random, "random pair"))
+-- stylua: ignore
+page:add(cn.plot.line(effects, {
+  name = "figure", title = "Effect size by window and number of associates",
+  caption = "Filled marks differ from random pairs at p < 0.05. Point at one for its 95% interval.",
+  x = "window", y = "d", color = "kind", panel = "k", symbol = "significant",
+  hover = { "n", "low", "high", "p" }, lines = { { y = 0 } },
+}))
+page:table(effects, { name = "effects", title = "Effect sizes, with 95% intervals", menu = "k" })
+local listed = overlaps:filter(function(row) return row.kind ~= "random" end)
+page:table(listed, { name = "pairs", title = "Each pair's overlap", menu = { "window", "k" } })
+
+if given.sensitivity then
+  -- stylua: ignore
+  local varied = study {
+    { "epochs", (epochs + 1) // 2, epochs * 2 }, { "vector_size", size // 2, size * 2 },
+    { "min_count", (least + 2) // 3, least * 2 }, { "window", 2, usual.window * 2 },
+    { "seed", seed + 1, seed + 2 }, { "threads", 4, 8 },
+  }
+  local base = effects:filter { window = usual.window }:with("usual_d", function(row) return row.d end)
+  varied = varied:select({ "setting", "value", "k", "kind", "d" }):join(base:select { "k", "kind", "usual_d" }, { "k", "kind" })
+    :filter(function(row) return row.d and row.usual_d end)
+    :with("shift", function(row) return math.abs(row.d - row.usual_d) end)
+  local moved = varied:group("setting", function(group)
+    local shifts = group:column "shift"
+    return { mean_shift = cn.stats.mean(shifts), largest_shift = cn.stats.quantile(shifts, 1) }
+  end)
+  print("\n" .. moved:show())
+  page:heading "How much do the settings matter?"
+  page:text("Each setting was changed twice, with the others as above and a window of %d.", usual.window)
+  page:add(cn.plot.bar(moved, { name = "sensitivity", title = "The mean change in d", x = "mean_shift", x_title = "change in d, up or down", y = "setting", hover = "largest_shift" }))
+  page:table(varied, { name = "variations", title = "Every change", menu = "setting" })
+end
+print("\nReport: " .. page:save(run:path "report.html"))
