@@ -35,7 +35,8 @@ end
 shared.corpus = cn.text(run.inputs.text, cn.options.pick(given, cn.options.of.text))
 local epochs = given.epochs or math.max(3, math.min(60, math.ceil(7e6 / #shared.corpus)))
 local size, least, seed = given.vector_size, given.min_count, given.seed
-local usual = { window = given.windows[1], epochs = epochs, vector_size = size, min_count = least, seed = seed }
+local usual =
+  { window = given.windows[1], epochs = epochs, vector_size = size, min_count = least, seed = seed }
 shared.usual = usual
 
 -- Every pair's overlap at every k, in a model that differs from the usual one in one setting.
@@ -75,14 +76,23 @@ local function study(changes)
     row.significant = row.p and row.p < 0.05
     return row
   end)
-  return effects:filter(function(row) return row.kind ~= "random" end), overlaps
+  return effects:filter(function(row)
+    return row.kind ~= "random"
+  end), overlaps
 end
 
 local function by_window(rows, columns)
-  return rows:with("window", function(row) return row.value end):select(columns)
+  return rows
+    :with("window", function(row)
+      return row.value
+    end)
+    :select(columns)
 end
 local effects, overlaps = study { { "window", table.unpack(given.windows) } }
-effects = by_window(effects, { "window", "k", "kind", "n", "overlap", "random", "d", "low", "high", "p", "significant" })
+effects = by_window(
+  effects,
+  { "window", "k", "kind", "n", "overlap", "random", "d", "low", "high", "p", "significant" }
+)
 overlaps = by_window(overlaps, { "window", "k", "kind", "first", "second", "overlap" })
 overlaps:save(run:path "overlaps.csv")
 effects:save(run:path "effects.csv")
@@ -90,13 +100,20 @@ print(effects:show())
 
 local page = cn.plot.page {
   title = "The overlap of associates",
-  subtitle = ("%s (%s), %s"):format(shared.corpus.name, cn.log.count(#shared.corpus, "word"), cn.log.count(epochs, "epoch")),
+  subtitle = ("%s (%s), %s"):format(
+    shared.corpus.name,
+    cn.log.count(#shared.corpus, "word"),
+    cn.log.count(epochs, "epoch")
+  ),
 }
-page:text([[
+page:text(
+  [[
 A word's associates are its k nearest words. A pair's overlap is the mean cosine across its two sets
 of associates, divided by the mean cosine within them. Cohen's d compares each kind of pair with %s:
 above zero, its associates overlap more. If gendered words keep separate company, pronouns, nouns
-and kinship terms lie below antonyms and synonyms.]], cn.log.count(given.random, "random pair"))
+and kinship terms lie below antonyms and synonyms.]],
+  cn.log.count(given.random, "random pair")
+)
 -- stylua: ignore
 page:add(cn.plot.line(effects, {
   name = "figure", title = "Effect size by window and number of associates",
@@ -105,7 +122,9 @@ page:add(cn.plot.line(effects, {
   hover = { "n", "low", "high", "p" }, lines = { { y = 0 } },
 }))
 page:table(effects, { name = "effects", title = "Effect sizes, with 95% intervals", menu = "k" })
-local listed = overlaps:filter(function(row) return row.kind ~= "random" end)
+local listed = overlaps:filter(function(row)
+  return row.kind ~= "random"
+end)
 page:table(listed, { name = "pairs", title = "Each pair's overlap", menu = { "window", "k" } })
 
 if given.sensitivity then
@@ -115,18 +134,41 @@ if given.sensitivity then
     { "min_count", (least + 2) // 3, least * 2 }, { "window", 2, usual.window * 2 },
     { "seed", seed + 1, seed + 2 }, { "threads", 4, 8 },
   }
-  local base = effects:filter { window = usual.window }:with("usual_d", function(row) return row.d end)
-  varied = varied:select({ "setting", "value", "k", "kind", "d" }):join(base:select { "k", "kind", "usual_d" }, { "k", "kind" })
-    :filter(function(row) return row.d and row.usual_d end)
-    :with("shift", function(row) return math.abs(row.d - row.usual_d) end)
+  local base = effects:filter { window = usual.window }:with("usual_d", function(row)
+    return row.d
+  end)
+  varied = varied
+    :select({ "setting", "value", "k", "kind", "d" })
+    :join(base:select { "k", "kind", "usual_d" }, { "k", "kind" })
+    :filter(function(row)
+      return row.d and row.usual_d
+    end)
+    :with("shift", function(row)
+      return math.abs(row.d - row.usual_d)
+    end)
   local moved = varied:group("setting", function(group)
     local shifts = group:column "shift"
     return { mean_shift = cn.stats.mean(shifts), largest_shift = cn.stats.quantile(shifts, 1) }
   end)
   print("\n" .. moved:show())
   page:heading "How much do the settings matter?"
-  page:text("Each setting was changed twice, with the others as above and a window of %d.", usual.window)
-  page:add(cn.plot.bar(moved, { name = "sensitivity", title = "The mean change in d", x = "mean_shift", x_title = "change in d, up or down", y = "setting", hover = "largest_shift" }))
+  page:text(
+    "Each setting was changed twice, with the others as above and a window of %d.",
+    usual.window
+  )
+  page:add(
+    cn.plot.bar(
+      moved,
+      {
+        name = "sensitivity",
+        title = "The mean change in d",
+        x = "mean_shift",
+        x_title = "change in d, up or down",
+        y = "setting",
+        hover = "largest_shift",
+      }
+    )
+  )
   page:table(varied, { name = "variations", title = "Every change", menu = "setting" })
 end
 print("\nReport: " .. page:save(run:path "report.html"))

@@ -8,7 +8,13 @@ local given = cn.command {
     .. "changed. The recipe may read only its inputs and write only its results.",
   example = "connote replay results --inputs ~/corpora",
   options = {
-    { "folder", positional = true, required = true, value = "DIR", help = "an earlier run's --out" },
+    {
+      "folder",
+      positional = true,
+      required = true,
+      value = "DIR",
+      help = "an earlier run's --out",
+    },
     cn.options.of.replay,
   },
 }

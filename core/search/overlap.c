@@ -32,8 +32,8 @@ static double overlap_of(const cn_model *model, const uint32_t *sets, size_t k, 
   return (across / (count * count)) / ((within - 2 * count) / (2 * count * (count - 1)));
 }
 
-cn_status cn_overlap(cn_job *job, const cn_model *model, const uint32_t *ids, size_t pairs, size_t k,
-                     double *overlaps) {
+cn_status cn_overlap(cn_job *job, const cn_model *model, const uint32_t *ids, size_t pairs,
+                     size_t k, double *overlaps) {
   if (k < 2 || k >= model->words.count)
     return CN_FAIL(job, "k must be at least 2, and less than the model's %zu words",
                    (size_t)model->words.count);

@@ -7,5 +7,5 @@
 //   across   the mean cosine of all k x k pairs from A and B; a word in both meets itself, at 1
 //   within   the mean of A's and B's mean cosines over their pairs of different words
 // Fills `overlaps[pairs]` with across / within. `ids` is pairs x 2, and 2 <= k < the model's words.
-cn_status cn_overlap(cn_job *job, const cn_model *model, const uint32_t *ids, size_t pairs, size_t k,
-                     double *overlaps);
+cn_status cn_overlap(cn_job *job, const cn_model *model, const uint32_t *ids, size_t pairs,
+                     size_t k, double *overlaps);

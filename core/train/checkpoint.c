@@ -1,6 +1,8 @@
 // A checkpoint, version 1: the sections "position", "losses", "inputs" and "outputs".
 #include "train/checkpoint.h"
 
+#include "io/guard.h"
+
 #include <omp.h>
 #include <stdio.h>
 #include <string.h>
@@ -39,7 +41,7 @@ static cn_status load(cn_job *job, const cn_checkpoint *self, cn_store *store) {
 void cn_checkpoint_resume(const cn_job *job, const cn_checkpoint_options *options,
                           cn_checkpoint *checkpoint, char *remark, size_t size) {
   *remark = 0;
-  if (!options->folder)
+  if (!options->folder || !cn_guard_allows(options->folder, CN_WRITE))
     return;
   char name[CN_DIGEST_TEXT];
   cn_digest digest;

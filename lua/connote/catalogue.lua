@@ -11,11 +11,35 @@ local BUNDLED = {
   afinn = "afinn.csv",
 }
 
+---The entries that this process has used, each once, for a run's record.
+---@type { name: string, path: string }[]
+catalogue.used = {}
+
+---@param name string
+---@param path? string
+---@return string path
+local function use(name, path)
+  for _, entry in ipairs(catalogue.used) do
+    if entry.path == path then
+      return entry.path
+    end
+  end
+  catalogue.used[#catalogue.used + 1] = path and { name = name, path = path }
+  return path --[[@as string]]
+end
+
+---Whether a name stands for an entry, and not for a file of that name.
+---@param name string
+---@return boolean
+function catalogue.has(name)
+  return not files.kind(name) and (BUNDLED[name] or catalogue.entry(name)) ~= nil
+end
+
 ---The path of a bundled sample.
 ---@param name string
 ---@return string
 function catalogue.bundled(name)
-  return paths.library .. "/samples/" .. BUNDLED[name]
+  return use(name, paths.library .. "/samples/" .. BUNDLED[name])
 end
 
 ---What can be downloaded under this name, if anything.
@@ -39,7 +63,8 @@ end
 ---@return string? path
 ---@return string? problem one line: why it is not there, and how to get it
 function catalogue.fetch(name)
-  return require("connote.downloads").cached(assert(catalogue.entry(name)))
+  local path, problem = require("connote.downloads").cached(assert(catalogue.entry(name)))
+  return use(name, path), problem
 end
 
 ---The path of a catalogue name. Anything else, and a name that is also a path, stays as it is.
@@ -68,7 +93,7 @@ function catalogue.locate(name)
     local form = "%s has not been downloaded (%s); get it with: connote fetch %s"
     errors.raise(form, entry.name, entry.size, entry.name)
   end
-  return path
+  return use(name, path)
 end
 
 ---Everything that is known by name, for `cn.fetch` or `cn.ngrams`, and whether it is here already.
@@ -94,7 +119,7 @@ function catalogue.get(name)
   if not entry and not BUNDLED[name] then
     errors.unknown("name", name, catalogue.list():column "name")
   elseif entry and entry.kind ~= "n-grams" then
-    return require("connote.downloads.install").install(entry, catalogue.place(entry))
+    return use(name, require("connote.downloads.install").install(entry, catalogue.place(entry)))
   end
   return catalogue.locate(name)
 end

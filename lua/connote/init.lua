@@ -48,6 +48,9 @@ cn.words = require("connote.lists").words
 cn.survey = require("connote.survey").check
 cn.ratings = require "connote.ratings"
 
+-- Overlap of associates
+require "connote.model.overlap"
+
 -- Sweeps and ensembles
 cn.sweep = require("connote.sweep").run
 cn.ensemble = require("connote.ensemble").new

@@ -77,7 +77,8 @@ function recipe.start(spec)
   errors.expect(spec, "table", "the recipe's declaration")
   local inputs = command.flatten(spec.inputs or {})
   local settings = command.flatten { spec.options or {}, options.seed }
-  local declared = { about = spec.about, example = spec.example, options = { inputs, OUT, settings } }
+  local declared =
+    { about = spec.about, example = spec.example, options = { inputs, OUT, settings } }
   local replayed = arg and arg[1] == "--replaying" and arg[2]
   local values = replayed
       and command.accept(require("connote.json").decode(files.read(replayed), replayed), declared)

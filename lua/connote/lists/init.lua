@@ -13,9 +13,12 @@ local NAMES =
 
 ---The eight lists of antonym pairs of Kozlowski, Taddy and Evans (2019): `affluence`, `gender`,
 ---`race`, `morality`, `cultivation`, `employment`, `education` and `status`. `cn.pairs.names` gives
----them in this order.
----@type { names: string[], [string]: connote.PairList }
-lists.pairs = setmetatable({}, { __index = { names = NAMES } })
+---them in this order. `cn.pairs.overlap` holds the five named lists of `connote overlap`.
+---@type { names: string[], overlap: connote.PairList[], [string]: connote.PairList }
+lists.pairs = setmetatable(
+  {},
+  { __index = { names = NAMES, overlap = require "connote.lists.overlap" } }
+)
 for _, name in ipairs(NAMES) do
   lists.pairs[name] = require("connote.lists." .. name)
 end

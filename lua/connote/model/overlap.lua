@@ -48,9 +48,14 @@ end
 function Model:overlap(a, b, k)
   local handle = model.handle(self)
   if type(b) == "string" then
-    local ranks = { model.required_rank(self, a --[[@as string]]), model.required_rank(self, b) }
+    local ranks = {
+      model.required_rank(self, a --[[@as string]]),
+      model.required_rank(self, b),
+    }
     return core.of_pairs(handle, ranks, options.value(k, K))[1]
-  elseif k ~= nil or type(a) == "string" and not require("connote.files").kind(a) and self:has(a) then
+  elseif
+    k ~= nil or type(a) == "string" and not require("connote.files").kind(a) and self:has(a)
+  then
     errors.raise 'overlap takes two words and k, as in ("he", "she", 10), or pairs and k'
   end
   return of_pairs(self, a, options.value(b, K))

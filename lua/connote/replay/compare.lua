@@ -3,7 +3,8 @@ local files = require "connote.files"
 local frame = require "connote.frame"
 local record = require "connote.replay.record"
 
-local compare = { IDENTICAL = "identical", ROUNDING = "equal within rounding", DIFFERENT = "different" }
+local compare =
+  { IDENTICAL = "identical", ROUNDING = "equal within rounding", DIFFERENT = "different" }
 
 local RELATIVE, ABSOLUTE = 1e-4, 1e-6
 local FEWEST_DECIMALS = 3 -- with which the last digit may be off by one
@@ -33,7 +34,10 @@ local function parts_of(line)
   if not split_numbers then
     local lpeg = require "lpeg"
     local digits, sign = lpeg.R "09" ^ 1, lpeg.S "+-" ^ -1
-    local number = lpeg.P "-" ^ -1 * digits * ("." * digits) ^ -1 * (lpeg.S "eE" * sign * digits) ^ -1
+    local number = lpeg.P "-" ^ -1
+      * digits
+      * ("." * digits) ^ -1
+      * (lpeg.S "eE" * sign * digits) ^ -1
     -- Digits inside a word, such as a checksum, are text.
     local text = lpeg.C((lpeg.R("az", "AZ") * lpeg.R("az", "AZ", "09") ^ 0 + (1 - number)) ^ 0)
     split_numbers = lpeg.Ct(text * (lpeg.C(number) * text) ^ 0)
@@ -97,7 +101,9 @@ local function compare_models(old, new)
     return compare.DIFFERENT, "in size"
   end
   for rank, word in ipairs(first:words()) do
-    local vector = second:rank(word) == rank and first:count(word) == second:count(word) and first:vector(word)
+    local vector = second:rank(word) == rank
+      and first:count(word) == second:count(word)
+      and first:vector(word)
     if not vector or (vector - second:vector(word)):norm() > RELATIVE * vector:norm() then
       return compare.DIFFERENT, ('from the word "%s"'):format(word)
     end
@@ -162,7 +168,8 @@ function compare.results(kept, folder, out, moved)
   for _, path in ipairs(record.contents(out)) do
     if not recorded[path] then
       local remark = "the run did not write it"
-      rows[#rows + 1] = { result = path:sub(#out + 2), verdict = compare.DIFFERENT, remark = remark }
+      rows[#rows + 1] =
+        { result = path:sub(#out + 2), verdict = compare.DIFFERENT, remark = remark }
     end
   end
   return frame.new(rows, { "result", "verdict", "remark" })

@@ -119,6 +119,7 @@ restrict("lfs", "currentdir lock unlock", {
 })
 
 restrict("debug", "traceback upvalueid", {
+  getmetatable = getmetatable,
   getupvalue = sparing(debug.getupvalue),
   setupvalue = sparing(debug.setupvalue),
   -- Without `func`: an unguarded function is on the stack while it raises or collects garbage.

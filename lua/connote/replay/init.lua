@@ -73,7 +73,10 @@ local function announce(list)
     wrong = wrong + (found.problem and 1 or 0)
   end
   if wrong > 0 then
-    errors.raise("nothing was run: %s changed or missing", log.count(wrong, "input is", "inputs are"))
+    errors.raise(
+      "nothing was run: %s changed or missing",
+      log.count(wrong, "input is", "inputs are")
+    )
   end
 end
 
@@ -86,7 +89,12 @@ local function write_policy(work, stage, out)
   local entries = {}
   local granted = {
     f = stage.readable,
-    r = { work .. "/inputs", work .. "/record", paths.library, table.unpack(files.list(paths.library)) },
+    r = {
+      work .. "/inputs",
+      work .. "/record",
+      paths.library,
+      table.unpack(files.list(paths.library)),
+    },
     w = { work .. "/cache", work .. "/tmp", out },
   }
   for letter, list in pairs(granted) do
@@ -102,7 +110,8 @@ end
 ---@return string path of the `connote` program that belongs to this library
 local function host()
   local prefix = paths.library:gsub("/share/lua/5%.4/connote$", "")
-  local program = files.size(prefix .. "/connote") and prefix .. "/connote" or prefix .. "/bin/connote"
+  local program = files.size(prefix .. "/connote") and prefix .. "/connote"
+    or prefix .. "/bin/connote"
   return files.resolve(program) or errors.raise("replay needs the program %s", program)
 end
 

@@ -45,12 +45,16 @@ end
 ---@return string
 function Finder:moved_along(path)
   local kept = self.kept
-  local out, file = steps(files.absolute(kept.out, kept.folder)), steps(files.absolute(path, kept.folder))
+  local out, file =
+    steps(files.absolute(kept.out, kept.folder)), steps(files.absolute(path, kept.folder))
   local shared = 0
   while shared < #out and out[shared + 1] == file[shared + 1] do
     shared = shared + 1
   end
-  local moved = self.folder .. ("/.."):rep(#out - shared) .. "/" .. table.concat(file, "/", shared + 1)
+  local moved = self.folder
+    .. ("/.."):rep(#out - shared)
+    .. "/"
+    .. table.concat(file, "/", shared + 1)
   return "/" .. table.concat(steps(moved), "/")
 end
 
@@ -115,7 +119,11 @@ function Finder:gained(value, known)
   for _, path in ipairs(known) do
     is_known[files.resolve(path)] = true
   end
-  for _, file in ipairs { { path = record.RUN }, { path = record.RECIPE }, table.unpack(self.kept.results) } do
+  for _, file in ipairs {
+    { path = record.RUN },
+    { path = record.RECIPE },
+    table.unpack(self.kept.results),
+  } do
     is_known[self.folder .. "/" .. file.path] = true
   end
   for _, path in ipairs(record.expand(value)) do

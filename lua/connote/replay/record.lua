@@ -69,6 +69,10 @@ end
 ---@param source connote.Source
 ---@return connote.Source?
 local function checksummed(source)
+  if catalogue.has(source.value) then
+    pcall(catalogue.locate, source.value) -- counts as a use, though only a sweep's points may open it
+    return nil
+  end
   source.value = source.value:gsub("^~/", { ["~/"] = (paths.environment "HOME" or "~") .. "/" })
   local list = record.expand(source.value)
   for _, path in ipairs(list) do
@@ -155,7 +159,11 @@ function record.contents(out)
     others[files.resolve(path) or ""] = true
   end
   return files.walk(out, function(path)
-    return not (skipped[path] or others[files.resolve(path)] or files.kind(path .. "/" .. record.RUN))
+    return not (
+      skipped[path]
+      or others[files.resolve(path)]
+      or files.kind(path .. "/" .. record.RUN)
+    )
   end)
 end
 

@@ -246,6 +246,16 @@ function stats.fisher_interval(r, count, level)
   return (r - step) / (1 - r * step), (r + step) / (1 + r * step)
 end
 
+---Cohen's d between two groups of at least two numbers, as R's `compute.es::mes` has it: `.d`, its
+---95% interval `.low` to `.high`, and the two-sided `.p`. Nil when neither group varies.
+---@param x number[] d is positive when this group's mean is the larger
+---@param y number[]
+---@param level? number in place of 0.95
+---@return connote.Effect?
+function stats.effect_size(x, y, level)
+  return require "connote.stats.effect"(x, y, level)
+end
+
 ---A stream of random numbers, with `:number()`, `:integer(limit)`, `:sample(list, count)` and
 ---`:resample(list)`. A seed gives the same numbers on every machine; `math.random` is left alone.
 ---@param seed? integer (default 1)
