@@ -16,8 +16,15 @@ typedef struct {
 } input;
 
 typedef struct {
+  uint64_t key; // an input's next pair, by its ids in the sum
+  size_t input;
+} contender;
+
+typedef struct {
   input inputs[MOST_INPUTS];
-  uint64_t keys[MOST_INPUTS]; // each input's next pair, by its ids in the sum
+  // A tournament: node `count + i` is input i, and any node before them is the lesser of nodes 2n
+  // and 2n + 1. So node 1 is the next pair of all.
+  contender tree[2 * MOST_INPUTS];
   size_t count;
   cn_words words;
   uint64_t *word_counts, *year_tokens;
@@ -60,31 +67,34 @@ static cn_status merge_words(cn_job *job, merger *self) {
 static inline void advance(merger *self, size_t index) {
   input *from = &self->inputs[index];
   const cn_counts *counts = from->counts;
-  self->keys[index] =
-      cn_pair_decode(counts->pairs, counts->words.count, &from->cursor, &from->pair)
-          ? (uint64_t)from->ids[from->pair.first] << 32 | from->ids[from->pair.second]
-          : ENDED;
+  uint64_t key = cn_pair_decode(counts->pairs, counts->words.count, &from->cursor, &from->pair)
+                     ? (uint64_t)from->ids[from->pair.first] << 32 | from->ids[from->pair.second]
+                     : ENDED;
+  size_t node = self->count + index;
+  self->tree[node] = (contender){key, index};
+  for (; node > 1; node /= 2) {
+    contender rival = self->tree[node ^ 1];
+    index ^= (index ^ rival.input) & -(size_t)(rival.key < key); // a branch would be a coin toss
+    key = CN_MIN(key, rival.key);
+    self->tree[node / 2] = (contender){key, index};
+  }
   if (from->cursor.offset - from->released > RELEASE_STEP) {
     cn_counts_release_pages(counts);
     from->released = from->cursor.offset;
   }
 }
 
-// Inputs are few and often share a pair, so a scan beats a heap.
 static bool next_pair(void *state, cn_pair_counts *pair) {
   merger *self = state;
-  uint64_t key = ENDED;
-  for (size_t i = 0; i < self->count; i++)
-    key = CN_MIN(key, self->keys[i]);
+  uint64_t key = self->tree[1].key;
   if (key == ENDED)
     return false;
   *pair = (cn_pair_counts){.first = (uint32_t)(key >> 32), .second = (uint32_t)key};
-  for (size_t i = 0; i < self->count; i++) {
-    if (self->keys[i] != key)
-      continue;
+  while (self->tree[1].key == key) {
+    size_t index = self->tree[1].input;
     for (int d = 0; d < CN_DISTANCES; d++)
-      pair->counts[d] += self->inputs[i].pair.counts[d];
-    advance(self, i);
+      pair->counts[d] += self->inputs[index].pair.counts[d];
+    advance(self, index);
   }
   return true;
 }

@@ -135,7 +135,7 @@ end
 ---Counts the plan's shards. Work in progress is kept until `finish` has returned.
 ---@generic T
 ---@param plan connote.CountPlan
----@param finish fun(counts: userdata[]): T
+---@param finish fun(counts: userdata[], only_copy?: true): T told when what it saves replaces saved work
 ---@return T
 function batches.count(plan, finish)
   local list = plan.shards
@@ -154,7 +154,7 @@ function batches.count(plan, finish)
   for period = 1, #plan.periods do
     sums[period] = state:sum(period, 1)
   end
-  local result = finish(sums)
+  local result = finish(sums, true)
   state:discard()
   return result
 end

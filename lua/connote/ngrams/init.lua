@@ -134,7 +134,7 @@ function ngrams.count(source, given)
   local checked =
     options.check(given, command.flatten { of.ngrams, of.periods, of.counting, CALL_OPTIONS })
   local plan = make_plan(source, checked)
-  return require("connote.ngrams.batches").count(plan, function(handles)
+  return require("connote.ngrams.batches").count(plan, function(handles, only_copy)
     local results = {}
     for i, handle in ipairs(handles) do
       results[i] = counts.wrap(handle)
@@ -146,7 +146,7 @@ function ngrams.count(source, given)
       local path = checked.periods and ("%s/%s.counts"):format(checked.out, result.name)
         or checked.out
       result:save(path)
-      if plan.out then
+      if only_copy and plan.out then
         require("connote.core.disk").sync(path)
       end
     end
