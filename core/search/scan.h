@@ -44,6 +44,23 @@ typedef void cn_cross_function(const cn_shortlists *lists, cn_run queries, cn_ru
                                bool mirror);
 CN_SIMD_DECLARE(cn_cross_function, cn_cross);
 
+// Fills `table` with the score of each of `terms` by each word of one panel: a row of CN_PANEL for
+// each term, to the end of its panel.
+typedef void cn_tabulate_function(cn_run terms, const int16_t *panel, size_t size, float *table);
+CN_SIMD_DECLARE(cn_tabulate_function, cn_tabulate);
+
+// Queries that are each b - a + c, for three of a few terms.
+typedef struct {
+  const uint32_t *places; // for each list, the places of a, b and c among the terms
+  const float *tables;    // one from cn_tabulate for each panel of words
+  size_t table_size;
+} cn_sums;
+
+// Offers each word to `count` lists from `first`, with scores that are added up from the terms'.
+typedef void cn_cross_sums_function(const cn_shortlists *lists, size_t first, size_t count,
+                                    cn_sums sums, cn_run words);
+CN_SIMD_DECLARE(cn_cross_sums_function, cn_cross_sums);
+
 // A model in 8-bit panels, where each vector has a step of its own.
 typedef struct cn_sketch {
   double moved; // the most that rounding moved a vector, at length CN_ONE

@@ -117,8 +117,8 @@ static uint32_t first_places(size_t count) {
   return count >= CN_PANEL ? UINT32_MAX : (1U << count) - 1;
 }
 
-static void offer(const cn_shortlists *lists, size_t list, const score_row *row, size_t first_word,
-                  uint32_t places) {
+CN_INLINE void offer(const cn_shortlists *lists, size_t list, const score_row *row,
+                     size_t first_word, uint32_t places) {
   for (uint32_t bits = reaching(row, lists->floors[list]) & places; bits; bits &= bits - 1) {
     int place = __builtin_ctz(bits);
     cn_shortlist_add(lists, list, row->scores[place], first_word + place);
@@ -146,6 +146,35 @@ void CN_SIMD_NAME(cn_cross)(const cn_shortlists *lists, cn_run queries, cn_run w
         offer(lists, list + row, rows + row, words.first + word, places);
       for (size_t row = 0; mirror && row < count; row++)
         offer_mirrored(lists, list + row, rows + row, words.first + word, places);
+    }
+  }
+}
+
+void CN_SIMD_NAME(cn_tabulate)(cn_run terms, const int16_t *panel, size_t size, float *table) {
+  score_row rows[CN_PANEL];
+  for (size_t term = 0; term < terms.count; term += CN_PANEL) {
+    multiply(terms.panels + term / CN_PANEL * cn_panel_size(size), CN_PANEL, panel, size, rows);
+    for (size_t row = 0; row < CN_PANEL; row++)
+      for (size_t place = 0; place < CN_PANEL; place++)
+        *table++ = (float)rows[row].scores[place];
+  }
+}
+
+void CN_SIMD_NAME(cn_cross_sums)(const cn_shortlists *lists, size_t first, size_t count,
+                                 cn_sums sums, cn_run words) {
+  for (size_t word = 0; word < words.count; word += CN_PANEL) {
+    const cn_floats *table = (const cn_floats *)(sums.tables + word / CN_PANEL * sums.table_size);
+    for (size_t list = first; list < first + count; list++) {
+      const uint32_t *places = sums.places + 3 * list;
+      const cn_floats *a = table + (size_t)places[0] * ACROSS,
+                      *b = table + (size_t)places[1] * ACROSS,
+                      *c = table + (size_t)places[2] * ACROSS;
+      score_row row;
+      CN_UNROLLED for (int i = 0; i < ACROSS; i++) {
+        cn_floats scores = (b[i] - a[i] + c[i]) * lists->queries[list].scale;
+        row.vectors[i] = __builtin_convertvector(scores, cn_ints);
+      }
+      offer(lists, list, &row, words.first + word, first_places(words.count - word));
     }
   }
 }
@@ -187,24 +216,33 @@ double CN_SIMD_NAME(cn_sketch_panel)(const cn_model *model, size_t panel, const 
   return moved;
 }
 
+CN_INLINE void add_pair(cn_ints *sums, pair numbers, const int8_t *bytes) {
+  cn_ints query = numbers - (cn_ints){0};
+  CN_UNROLLED for (size_t i = 0; i < ACROSS; i++) {
+    sums[i] = (cn_ints)PRODUCTS(sums[i], query, (cn_ints)WIDEN(bytes + i * 2 * CN_WIDTH));
+  }
+}
+
 static void sweep_sketch(const cn_shortlists *lists, size_t list, size_t first, size_t end) {
   const cn_sketch *sketch = lists->model->sketch;
   size_t size = lists->model->vector_size;
   _Alignas(pair) int16_t rounded[CN_MAX_VECTOR_SIZE + 1];
   round_vector(lists->queries[list], CN_ONE, size, rounded);
-  const int8_t *bytes = sketch->panels + first / CN_PANEL * cn_panel_size(size);
+  const pair *query = (const pair *)rounded;
   for (size_t word = first; word < end; word += CN_PANEL) {
-    cn_ints sums[ACROSS] = {0};
-    for (size_t p = 0; 2 * p < size; p++) {
-      cn_ints query = ((const pair *)rounded)[p] - (cn_ints){0};
-      CN_UNROLLED for (int i = 0; i < ACROSS; i++, bytes += 2 * (size_t)CN_WIDTH) {
-        sums[i] = (cn_ints)PRODUCTS(sums[i], query, (cn_ints)WIDEN(bytes));
-      }
+    const int8_t *bytes = sketch->panels + word / CN_PANEL * cn_panel_size(size);
+    cn_ints even[ACROSS] = {0}, odd[ACROSS] = {0}; // two sums, as each waits for its last product
+    size_t d = 0;
+    for (; d + 2 < size; d += 4) {
+      add_pair(even, query[d / 2], bytes + d * CN_PANEL);
+      add_pair(odd, query[d / 2 + 1], bytes + (d + 2) * CN_PANEL);
     }
+    if (d < size)
+      add_pair(even, query[d / 2], bytes + d * CN_PANEL);
     score_row row;
     CN_UNROLLED for (int i = 0; i < ACROSS; i++) {
       cn_floats steps = ((const cn_floats *)(sketch->steps + word))[i];
-      cn_floats scores = __builtin_convertvector(sums[i], cn_floats) * steps;
+      cn_floats scores = __builtin_convertvector(even[i] + odd[i], cn_floats) * steps;
       row.vectors[i] = __builtin_convertvector(scores, cn_ints);
     }
     offer(lists, list, &row, word, first_places(end - word));

@@ -13,18 +13,49 @@ enum {
   SWEEP = 2048,    // words in a task for one query
   SPARE = 32,      // room in a list beyond 2 k
   FEW_QUERIES = 3, // up to so many are cheaper to search one by one than to pack the model for
-  PARALLEL_NUMBERS = 1 << 19,
+  THREAD_BYTES = 4 << 20, // the least that is worth waking a thread to read
+  SHORTEST_SUM = 16,      // an analogy under 1 / 16 long would magnify its terms' errors too much
 };
+
+typedef struct {
+  cn_pack_function *pack;
+  cn_cross_function *cross;
+  cn_tabulate_function *tabulate;
+  cn_cross_sums_function *cross_sums;
+  cn_sweep_function *sweep;
+  cn_shortlist_step *prune, *finish;
+} kernels;
+
+static kernels kernels_for(cn_simd_level level) {
+  return (kernels){CN_SIMD_AT(cn_pack, level),
+                   CN_SIMD_AT(cn_cross, level),
+                   CN_SIMD_AT(cn_tabulate, level),
+                   CN_SIMD_AT(cn_cross_sums, level),
+                   CN_SIMD_AT(cn_sweep, level),
+                   CN_SIMD_AT(cn_shortlist_prune, level),
+                   CN_SIMD_AT(cn_shortlist_finish, level)};
+}
+
+// The distinct words of a batch of analogies.
+typedef struct {
+  size_t count;
+  cn_probe *words;
+  uint32_t *places;  // for each list, where its three words are among them
+  uint32_t *numbers; // for each word of the model, its place + 1, or 0
+  float *tables;     // for a tile of searched words
+} terms;
 
 typedef struct {
   cn_job *job;
   cn_queries queries;
   cn_neighbours *found;
   bool drop_self;
-  cn_simd_level simd;
+  kernels kernels;
   size_t size; // of a vector
   cn_shortlists lists;
   int16_t *query_panels, *word_panels;
+  float *offsets; // for each list, an analogy's vector
+  terms terms;
 } searcher;
 
 void cn_neighbours_free(cn_neighbours *found) {
@@ -37,12 +68,25 @@ static size_t query_id(cn_queries queries, size_t query) {
   return queries.ids ? queries.ids[query] : query;
 }
 
-static cn_status probe_of(const searcher *self, size_t query, cn_probe *probe) {
+static const float *offset_of(const searcher *self, size_t query, size_t list) {
+  const uint32_t *ids = self->queries.analogies + 3 * query;
+  const cn_model *model = self->lists.model;
+  cn_probe a = cn_word_probe(model, ids[0]), b = cn_word_probe(model, ids[1]),
+           c = cn_word_probe(model, ids[2]);
+  float *offset = self->offsets + list * self->size;
+  for (size_t d = 0; d < self->size; d++)
+    offset[d] = b.numbers[d] * b.scale - a.numbers[d] * a.scale + c.numbers[d] * c.scale;
+  return offset;
+}
+
+static cn_status give_query(const searcher *self, size_t query, size_t list) {
+  cn_probe *probe = self->lists.queries + list;
   if (self->queries.model) {
     *probe = cn_word_probe(self->queries.model, query_id(self->queries, query));
     return CN_OK;
   }
-  const float *numbers = self->queries.vectors + query * self->size;
+  const float *numbers = self->queries.analogies ? offset_of(self, query, list)
+                                                 : self->queries.vectors + query * self->size;
   *probe = (cn_probe){numbers, cn_scale_of(numbers, self->size)};
   return probe->scale > 0 ? CN_OK : CN_FAIL(self->job, "query %zu has no direction", query + 1);
 }
@@ -53,6 +97,8 @@ static cn_status make_lists(searcher *self, size_t count) {
   lists->floors = cn_alloc_large(self->job, cn_panels_for(count), CN_PANEL * sizeof *lists->floors);
   lists->sizes = cn_alloc(self->job, count, sizeof *lists->sizes);
   lists->entries = cn_alloc_large(self->job, count, lists->capacity * sizeof *lists->entries);
+  if (self->queries.analogies)
+    self->offsets = cn_alloc_large(self->job, count, self->size * sizeof *self->offsets);
   return cn_poll(self->job);
 }
 
@@ -63,14 +109,14 @@ static cn_status start_lists(searcher *self, size_t first, size_t step, size_t c
     lists->floors[list] = INT32_MIN;
   memset(lists->sizes, 0, count * sizeof *lists->sizes);
   for (size_t list = 0; list < count; list++)
-    CN_TRY(probe_of(self, first + list * step, lists->queries + list));
+    CN_TRY(give_query(self, first + list * step, list));
   lists->count = count;
   return CN_OK;
 }
 
 // Finishes a list, and writes it down as a query's answer.
 static void answer(const searcher *self, size_t list, size_t query) {
-  CN_SIMD_AT(cn_shortlist_finish, self->simd)(&self->lists, list);
+  self->kernels.finish(&self->lists, list);
   const cn_entry *entry = self->lists.entries + list * self->lists.capacity;
   const cn_neighbours *found = self->found;
   for (size_t at = query * found->k; at < (query + 1) * found->k; at++, entry++) {
@@ -95,14 +141,14 @@ static cn_status search_one(searcher *self, size_t query, int threads) {
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
   for (size_t first = 0; first < lists->limit; first += SWEEP)
     if (cn_poll(self->job) == CN_OK)
-      CN_SIMD_AT(cn_sweep, self->simd)
-  (lists, (size_t)omp_get_thread_num(), first, CN_MIN(first + SWEEP, lists->limit));
+      self->kernels.sweep(lists, (size_t)omp_get_thread_num(), first,
+                          CN_MIN(first + SWEEP, lists->limit));
   CN_TRY(cn_poll(self->job));
   for (size_t list = 1; list < lists->count; list++)
     for (size_t i = 0; i < lists->sizes[list]; i++) {
       lists->entries[lists->sizes[0]] = lists->entries[list * lists->capacity + i];
       if (++lists->sizes[0] == lists->capacity)
-        CN_SIMD_AT(cn_shortlist_prune, self->simd)(lists, 0);
+        self->kernels.prune(lists, 0);
     }
   answer(self, 0, query);
   return CN_OK;
@@ -112,7 +158,7 @@ static cn_status search_each(searcher *self) {
   const cn_sketch *sketch = self->lists.model->sketch;
   self->lists.error =
       sketch ? cn_score_error(cn_rounding_length(self->size), sketch->moved) : CN_ROUNDING;
-  size_t worth = self->lists.limit * self->size / PARALLEL_NUMBERS + 1;
+  size_t worth = self->lists.limit * self->size * (sketch ? 1 : sizeof(float)) / THREAD_BYTES + 1;
   int threads = (int)CN_MIN((size_t)self->job->threads, worth);
   CN_TRY(make_lists(self, (size_t)threads));
   for (size_t query = 0; query < self->queries.count; query++)
@@ -135,7 +181,7 @@ static cn_run pack(const searcher *self, const cn_probe *probes, size_t first, s
     for (size_t i = 0; i < held; i++)
       vectors[i] = probes ? probes[at + i] : cn_word_probe(self->lists.model, first + at + i);
     int16_t *panel = panels + at / CN_PANEL * cn_panel_size(self->size);
-    CN_SIMD_AT(cn_pack, self->simd)(vectors, held, self->size, panel);
+    self->kernels.pack(vectors, held, self->size, panel);
   }
   return (cn_run){panels, first, count};
 }
@@ -148,7 +194,7 @@ static cn_run part(const searcher *self, cn_run run, size_t at, size_t count) {
 
 static void cross(const searcher *self, cn_run queries, cn_run words, bool mirror) {
   if (cn_poll(self->job) == CN_OK)
-    CN_SIMD_AT(cn_cross, self->simd)(&self->lists, queries, words, mirror);
+    self->kernels.cross(&self->lists, queries, words, mirror);
 }
 
 static cn_status report(const searcher *self, double done) {
@@ -157,27 +203,95 @@ static cn_status report(const searcher *self, double done) {
   return cn_poll(self->job);
 }
 
+static int32_t error_in_panels(const searcher *self) {
+  return cn_score_error(cn_rounding_length(self->size), cn_rounding_length(self->size));
+}
+
+// A test's thousands of analogies are made of a few hundred words, whose scores add up to theirs.
+// Finds those terms for the batch from `first`, and says whether they save work.
+static bool find_terms(searcher *self, size_t first) {
+  terms *found = &self->terms;
+  cn_shortlists *lists = &self->lists;
+  const uint32_t *ids = self->queries.analogies + 3 * first;
+  float scale = 0;
+  found->count = 0;
+  for (size_t i = 0; i < 3 * lists->count; i++) {
+    if (!found->numbers[ids[i]]) {
+      found->words[found->count++] = cn_word_probe(lists->model, ids[i]);
+      found->numbers[ids[i]] = (uint32_t)found->count;
+    }
+    found->places[i] = found->numbers[ids[i]] - 1;
+    scale = CN_MAX(scale, lists->queries[i / 3].scale);
+  }
+  for (size_t i = 0; i < 3 * lists->count; i++)
+    found->numbers[ids[i]] = 0;
+  if (2 * found->count > lists->count || scale > SHORTEST_SUM)
+    return false;
+  lists->error = (int32_t)(3.0 * lists->error * scale) + CN_ROUNDING;
+  return true;
+}
+
+// How many lists a task takes: whole panels, and several tasks for each thread.
+static size_t share_of_lists(const searcher *self) {
+  size_t wanted = self->lists.count / 8 / (size_t)self->job->threads + 1;
+  return CN_MIN(TILE, cn_panels_for(wanted) * CN_PANEL);
+}
+
+static void cross_queries(const searcher *self, cn_run queries, cn_run words) {
+  size_t share = share_of_lists(self);
+#pragma omp parallel for num_threads(self->job->threads) schedule(dynamic)
+  for (size_t query = 0; query < queries.count; query += share)
+    for (size_t at = 0; at < words.count; at += TILE)
+      cross(self, part(self, queries, query, share), part(self, words, at, TILE), false);
+}
+
+static void cross_terms(const searcher *self, cn_run packed_terms, cn_run words) {
+  size_t share = share_of_lists(self), count = self->lists.count;
+  cn_sums sums = {self->terms.places, self->terms.tables,
+                  cn_panels_for(packed_terms.count) * CN_PANEL * CN_PANEL};
+  for (size_t at = 0; at < words.count && cn_poll(self->job) == CN_OK; at += TILE) {
+    cn_run tile = part(self, words, at, TILE);
+#pragma omp parallel num_threads(self->job->threads)
+    {
+#pragma omp for schedule(dynamic)
+      for (size_t word = 0; word < tile.count; word += CN_PANEL)
+        self->kernels.tabulate(packed_terms, part(self, tile, word, CN_PANEL).panels, self->size,
+                               self->terms.tables + word / CN_PANEL * sums.table_size);
+#pragma omp for schedule(dynamic) nowait
+      for (size_t list = 0; list < count; list += share)
+        self->kernels.cross_sums(&self->lists, list, CN_MIN(share, count - list), sums, tile);
+    }
+  }
+}
+
 static cn_status search_batch(searcher *self, size_t first, size_t count) {
   CN_TRY(start_lists(self, first, 1, count));
-  cn_run queries = pack(self, self->lists.queries, 0, count, self->query_panels);
+  self->lists.error = error_in_panels(self);
+  bool by_terms = self->queries.analogies && find_terms(self, first);
+  cn_run queries = by_terms
+                       ? pack(self, self->terms.words, 0, self->terms.count, self->query_panels)
+                       : pack(self, self->lists.queries, 0, count, self->query_panels);
   size_t limit = self->lists.limit;
-  size_t share = CN_MIN(TILE, cn_panels_for(count / 8 / (size_t)self->job->threads + 1) * CN_PANEL);
   for (size_t word = 0; word < limit; word += CHUNK) {
     cn_run words = pack(self, NULL, word, CN_MIN(CHUNK, limit - word), self->word_panels);
-#pragma omp parallel for num_threads(self->job->threads) schedule(dynamic)
-    for (size_t query = 0; query < count; query += share)
-      for (size_t at = 0; at < words.count; at += TILE)
-        cross(self, part(self, queries, query, share), part(self, words, at, TILE), false);
+    (by_terms ? cross_terms : cross_queries)(self, queries, words);
     CN_TRY(report(self, (double)first + (double)(count * (word + words.count)) / (double)limit));
   }
   return answer_all(self, first);
 }
 
 static cn_status search_batches(searcher *self) {
-  size_t count = self->queries.count;
-  self->query_panels = new_panels(self, CN_MIN(count, BATCH));
+  cn_job *job = self->job;
+  size_t count = self->queries.count, held = CN_MIN(count, BATCH);
+  self->query_panels = new_panels(self, held);
   self->word_panels = new_panels(self, CN_MIN(self->lists.limit, CHUNK));
-  CN_TRY(make_lists(self, CN_MIN(count, BATCH)));
+  if (self->queries.analogies)
+    self->terms = (terms){
+        .words = cn_alloc(job, 3 * held, sizeof(cn_probe)),
+        .places = cn_alloc(job, 3 * held, sizeof(uint32_t)),
+        .numbers = cn_alloc(job, self->lists.model->words.count, sizeof(uint32_t)),
+        .tables = cn_alloc_large(job, cn_panels_for(held / 2) * CN_PANEL, TILE * sizeof(float))};
+  CN_TRY(make_lists(self, held));
   for (size_t first = 0; first < count; first += BATCH)
     CN_TRY(search_batch(self, first, CN_MIN(BATCH, count - first)));
   return CN_OK;
@@ -190,6 +304,7 @@ static cn_status search_pairs(searcher *self) {
   self->word_panels = new_panels(self, count);
   CN_TRY(make_lists(self, count));
   CN_TRY(start_lists(self, 0, 1, count));
+  self->lists.error = error_in_panels(self);
   cn_run words = pack(self, NULL, 0, count, self->word_panels);
   for (size_t round = 0; round < tiles; round++) {
 #pragma omp parallel for num_threads(self->job->threads) schedule(dynamic)
@@ -216,7 +331,6 @@ static cn_status run(searcher *self) {
   CN_TRY(cn_poll(self->job));
   if (queries.count <= FEW_QUERIES)
     return search_each(self);
-  lists->error = cn_score_error(cn_rounding_length(self->size), cn_rounding_length(self->size));
   bool symmetric = queries.model == lists->model && !queries.ids && queries.count == lists->limit;
   return symmetric ? search_pairs(self) : search_batches(self);
 }
@@ -243,16 +357,15 @@ cn_status cn_nearest(cn_job *job, cn_queries queries, cn_search search, cn_neigh
                    .queries = queries,
                    .found = found,
                    .drop_self = drop_self,
-                   .simd = cn_simd(),
+                   .kernels = kernels_for(cn_simd()),
                    .size = model->vector_size,
                    .lists = {.model = model, .limit = limit, .k = k, .capacity = capacity}};
   cn_status status = run(&self);
-  free(self.lists.queries);
-  free(self.lists.floors);
-  free(self.lists.sizes);
-  free(self.lists.entries);
-  free(self.query_panels);
-  free(self.word_panels);
+  void *owned[] = {self.lists.queries, self.lists.floors,  self.lists.sizes, self.lists.entries,
+                   self.query_panels,  self.word_panels,   self.offsets,     self.terms.words,
+                   self.terms.places,  self.terms.numbers, self.terms.tables};
+  for (size_t i = 0; i < CN_COUNT(owned); i++)
+    free(owned[i]);
   return status;
 }
 

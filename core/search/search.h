@@ -4,12 +4,14 @@
 
 #include "model/model.h"
 
-// What to find the neighbours of: words of a model, or any vectors.
+// What to find the neighbours of. Give one of `model`, `vectors` and `analogies`.
 typedef struct {
   size_t count;
-  const cn_model *model; // the words' model, which need not be the one searched; or NULL
-  const uint32_t *ids;   // the words; NULL for the model's first `count`
-  const float *vectors;  // without a model: count x vector_size, finite, of any length but 0
+  const cn_model *model; // words of this model, which need not be the one searched
+  const uint32_t *ids;   // those words; NULL for the model's first `count`
+  const float *vectors;  // count x vector_size, finite, of any length but 0
+  // count x 3 words of the searched model: (a, b, c) asks for b - a + c, each at length 1
+  const uint32_t *analogies;
 } cn_queries;
 
 typedef struct {

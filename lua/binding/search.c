@@ -1,7 +1,7 @@
 // connote.core.search: nearest neighbours.
 #include "search/search.h"
 #include "binding/objects.h"
-#include "search/evaluate.h"
+#include "search/any_case.h"
 
 static void release(void *found) {
   cn_neighbours_free(found);
@@ -54,9 +54,7 @@ static int analogies(lua_State *L) {
   luaL_checktype(L, 3, LUA_TTABLE);
   size_t count;
   const uint32_t *ids = bind_word_ids(L, 3, 1, &count);
-  float *offsets = bind_array(L, count / 3, bind_model(L, 1)->vector_size * sizeof *offsets);
-  cn_analogy_offsets(bind_model(L, 1), ids, count / 3, offsets);
-  return push_neighbours(L, (cn_queries){.count = count / 3, .vectors = offsets}, false, found);
+  return push_neighbours(L, (cn_queries){.count = count / 3, .analogies = ids}, false, found);
 }
 
 static void release_words(void *words) {

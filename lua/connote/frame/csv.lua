@@ -76,8 +76,9 @@ end
 function csv.encode(frame, separator)
   local lines, cells = {}, {}
   for i = 0, #frame do
+    local row = frame[i]
     for j, name in ipairs(frame.columns) do
-      local value = i == 0 and name or frame[i][name]
+      local value = i == 0 and name or row[name]
       -- The reader lower-cases bare names, and takes spaces for separators when there is no other.
       local capital = i == 0 and unicode.normalise(name, true) ~= name
       cells[j] = cell(value, capital or #frame.columns == 1 and tostring(value):find " " ~= nil)

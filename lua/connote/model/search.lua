@@ -121,9 +121,11 @@ end
 ---@return connote.Frame
 function Model:nearest(query, k, given)
   model.handle(self)
-  local asked = {}
-  local direction = direction_of(self, query, asked)
-  return answers(self, next(asked) or direction, asked, k, given)
+  if type(query) ~= "string" then
+    return answers(self, direction_of(self, query, {}), {}, k, given)
+  end
+  local rank = model.required_rank(self, query)
+  return answers(self, rank, { [rank] = true }, k, given)
 end
 
 ---`a` is to `b` as `c` is to what? The words nearest to b - a + c, each at length 1, as a frame of

@@ -41,18 +41,24 @@ local function holds_questions(sheet)
   return lead > 0
 end
 
+---Whether a row is a header, such as "word1, word2, word3, word4".
+---@param words string[]
+---@return boolean
+local function names_columns(words)
+  return #words == 4 and layout.names_side(words[1]) and layout.names_side(words[2])
+end
+
 ---@param sheet connote.Sheet
 ---@return connote.TestItem[]
 local function questions_of(sheet)
-  local questions, section, above = {}, nil, {}
+  local questions, section, above, header = {}, nil, {}, nil
   for _, row in ipairs(sheet.rows) do
     local words = words_of(row) --[[@as connote.TestItem]]
     local at_top = #questions == 0 and not section
-    if words[1] and words[1]:byte() == 58 then -- ":"
+    header = header or at_top and names_columns(words) and row
+    if words[1] and words[1]:sub(1, 1) == ":" then
       section = cells.trim(table.concat(words, " "):sub(2))
-    elseif
-      #words == 4 and not (at_top and layout.names_side(words[1]) and layout.names_side(words[2]))
-    then
+    elseif #words == 4 and row ~= header then
       words.section, questions[#questions + 1] = section, words
     elseif #words > 0 and at_top then
       above[#above + 1] = errors.show(table.concat(words, " "):sub(1, 60))

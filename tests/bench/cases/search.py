@@ -29,6 +29,7 @@ def news(words: int) -> pathlib.Path:
             noise = random.normal(0, 0.05, (extra, 300)).astype(np.float32)
             copies = real.vectors[random.integers(len(real), size=extra)] + noise
             real.add_vectors([f"w{i}" for i in range(extra)], copies)
+        real.expandos.clear()  # or gensim sorts by counts, which the copies lack
         real.save_word2vec_format(path, binary=True)
 
     return made(f"news-{words}.bin", make)

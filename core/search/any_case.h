@@ -1,4 +1,4 @@
-// What the standard tests of a model need besides a search.
+// Looking words up whatever their case, as the standard tests of a model do.
 #pragma once
 
 #include "model/model.h"
@@ -7,6 +7,3 @@
 // in any case, or CN_NO_WORD.
 cn_status cn_find_in_any_case(cn_job *job, const cn_model *model, size_t limit,
                               const cn_words *words, uint32_t *ids);
-
-// For each question (a, b, c) in `ids`, the vector b - a + c, of its words at length 1.
-void cn_analogy_offsets(const cn_model *model, const uint32_t *ids, size_t count, float *offsets);

@@ -1,4 +1,4 @@
-#include "search/evaluate.h"
+#include "search/any_case.h"
 
 #include "text/unicode.h"
 
@@ -16,15 +16,4 @@ cn_status cn_find_in_any_case(cn_job *job, const cn_model *model, size_t limit,
   }
   free(lower.data);
   return cn_poll(job);
-}
-
-void cn_analogy_offsets(const cn_model *model, const uint32_t *ids, size_t count, float *offsets) {
-  size_t size = model->vector_size;
-  for (size_t question = 0; question < count; question++, ids += 3, offsets += size) {
-    const float *a = cn_model_row(model, ids[0]), *b = cn_model_row(model, ids[1]),
-                *c = cn_model_row(model, ids[2]);
-    float scales[] = {model->scales[ids[0]], model->scales[ids[1]], model->scales[ids[2]]};
-    for (size_t d = 0; d < size; d++)
-      offsets[d] = b[d] * scales[1] - a[d] * scales[0] + c[d] * scales[2];
-  }
 }
