@@ -34,3 +34,13 @@ void cn_top_places(const double *values, size_t count, bool smallest, size_t k, 
     sink(by, places, size, 0, last);
   }
 }
+
+double cn_quantile(const double *values, size_t count, double share, size_t *scratch) {
+  double place = (double)(count - 1) * share;
+  size_t lower = (size_t)place, upper = lower + (place > (double)lower);
+  bool rising = share <= 0.5; // orders only the nearer end
+  cn_top_places(values, count, rising, rising ? upper + 1 : count - lower, scratch);
+  double below = values[scratch[rising ? lower : count - 1 - lower]];
+  double above = values[scratch[rising ? upper : count - 1 - upper]];
+  return below == above ? below : below + (above - below) * (place - (double)lower);
+}

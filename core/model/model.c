@@ -118,15 +118,3 @@ void cn_model_digest(const cn_model *model, char text[CN_DIGEST_TEXT]) {
   cn_digest_add(&digest, model->counts, model->counts ? count * sizeof *model->counts : 0);
   cn_digest_finish(&digest, text);
 }
-
-void cn_model_project(const cn_job *job, const cn_model *model, const double *direction,
-                      size_t count, double *cosines) {
-  size_t size = model->vector_size;
-#pragma omp parallel for num_threads(job->threads) if (count * size > PARALLEL_NUMBERS)
-  for (size_t id = 0; id < count; id++) {
-    const float *row = cn_model_row(model, id);
-    double dot = 0;
-    SUM_IN_LANES(dot, size, row[d] * direction[d]);
-    cosines[id] = dot * model->scales[id];
-  }
-}

@@ -35,7 +35,3 @@ cn_status cn_model_find(cn_job *job, const cn_model *model, cn_span word, uint32
 
 // A checksum of the words, vectors and counts.
 void cn_model_digest(const cn_model *model, char text[CN_DIGEST_TEXT]);
-
-// The cosines of the first `count` words with `direction`, which has length 1.
-void cn_model_project(const cn_job *job, const cn_model *model, const double *direction,
-                      size_t count, double *cosines);

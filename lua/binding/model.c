@@ -130,17 +130,6 @@ static int vector(lua_State *L) {
   return 1;
 }
 
-// project(model, unit vector, count) -> vector of the first words' cosines with it
-static int project(lua_State *L) {
-  size_t first = bind_size(L, 3, 1, SIZE_MAX);
-  bind_vector *cosines = bind_new_vector(L, CN_MIN(first, bind_model(L, 1)->words.count));
-  const cn_model *model = bind_whole_model(L, 1);
-  const bind_vector *direction = bind_check_vector(L, 2, model->vector_size);
-  cn_job job = bind_quick();
-  cn_model_project(&job, model, direction->values, cosines->size, cosines->values);
-  return 1;
-}
-
 static int digest(lua_State *L) {
   char text[CN_DIGEST_TEXT];
   cn_model_digest(bind_whole_model(L, 1), text);
@@ -149,8 +138,7 @@ static int digest(lua_State *L) {
 }
 
 static const luaL_Reg functions[] = {
-    {"shape", shape},         {"rank", rank},     {"word", word},
-    {"words", words},         {"count", count},   {"vector", vector},
-    {"spellings", spellings}, {"digest", digest}, {"project", project},
-    {"starting", starting},   {NULL, NULL}};
+    {"shape", shape},       {"rank", rank},     {"word", word},           {"words", words},
+    {"count", count},       {"vector", vector}, {"spellings", spellings}, {"digest", digest},
+    {"starting", starting}, {NULL, NULL}};
 BIND_MODULE(model, functions)

@@ -43,6 +43,9 @@ cn.fetch = require("connote.catalogue").get
 
 -- Cultural dimensions
 require "connote.model.dimension"
+require "connote.model.dimension_checks"
+cn.space = require("connote.space").new
+cn.weat = require("connote.weat").test
 cn.pairs = require("connote.lists").pairs
 cn.words = require("connote.lists").words
 cn.survey = require("connote.survey").check

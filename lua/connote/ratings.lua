@@ -1,32 +1,46 @@
 -- People's ratings of words, to check dimensions against.
 local catalogue = require "connote.catalogue"
+local files = require "connote.files"
 local log = require "connote.log"
 local read = require "connote.read"
 
 local ratings = {}
 
+---@class connote.Ratings: connote.Frame
+---@field name? string what reports call them
+
+---@param name string
+---@param path string
+---@param given? connote.ReadOptions
+---@return connote.Ratings
+local function named(name, path, given)
+  local rated = read.ratings(path, given) --[[@as connote.Ratings]]
+  rated.name = name
+  return rated
+end
+
 ---The survey of Kozlowski, Taddy and Evans (2019): the mean ratings of 59 words on class, gender and
 ---race, from 0 to 100. It is downloaded once. If that cannot be done, one line says how to get it
 ---and the result is nil.
 ---@param path? string a file of ratings to read in its place
----@param given? connote.ReadOptions
----@return connote.Frame?
+---@param given? connote.ReadOptions for that file
+---@return connote.Ratings?
 function ratings.survey(path, given)
-  local problem
-  if path == nil then
-    path, problem = catalogue.fetch "survey"
+  if path ~= nil then
+    return named(type(path) == "string" and files.name(path) or "ratings", path, given)
   end
+  local fetched, problem = catalogue.fetch "survey"
   if problem then
     log.note("no survey ratings: %s", problem)
   end
-  return path and read.ratings(path, given)
+  return fetched and named("survey", fetched)
 end
 
 ---AFINN (Nielsen 2011): a frame of `word` and `valence`, from -5 (bad) to 5 (good). `cn.survey`
 ---checks the morality dimension against it.
----@return connote.Frame
+---@return connote.Ratings
 function ratings.afinn()
-  return read.ratings(catalogue.bundled "afinn")
+  return named("AFINN", catalogue.bundled "afinn")
 end
 
 return ratings

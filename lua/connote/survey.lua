@@ -13,7 +13,7 @@ local stats = require "connote.stats"
 local survey = {}
 
 ---@class connote.Survey: connote.Frame
----@field words connote.Frame `dimension`, `word`, `category` (if known), `rating` and `projection`
+---@field words connote.Frame `dimension`, `word`, `category` (if known), `rating`, `projection`, and their z-scores `rating_z` and `projection_z`
 ---@field dimensions table<string, connote.Dimension>
 ---@field recipe string how the dimensions were made
 
@@ -22,6 +22,7 @@ options.of.survey = {
   { "dimensions", help = "the dimensions to check (default: those that the ratings cover)" },
   { "columns", type = "table", help = "the column of ratings for each dimension, by its name" },
   options.encoding,
+  options.level,
 }
 
 local FEWEST_WORDS = 3 -- two points always correlate perfectly
@@ -82,19 +83,21 @@ local function nameless_column(rated)
   return name and (topic_of(name) == "" or name:find "^column%d+$") and name or nil
 end
 
+---Those of the dimensions that the ratings cover; raises if there are none.
 ---@param rated connote.Frame
+---@param candidates string[]
 ---@param columns table<string, string>
----@return string[] names of the published dimensions that the ratings cover
-local function covered(rated, columns)
+---@return string[] names
+function survey.covered(rated, candidates, columns)
   local names = {}
-  for _, name in ipairs(lists.pairs.names) do
+  for _, name in ipairs(candidates) do
     names[#names + 1] = (columns[name] or column_for(rated, name)) and name or nil
   end
   if #names == 0 then
     errors.raise(
       "no column of the ratings (%s) is named after a dimension (%s); rename one, or pass dimensions",
       log.list(rated.columns),
-      log.list(lists.pairs.names)
+      log.list(candidates, 12)
     )
   end
   return names
@@ -105,9 +108,10 @@ end
 ---@param rated connote.Frame
 ---@param column string
 ---@param words connote.Frame
+---@param level number
 ---@return connote.Row summary
-local function compare(along, rated, column, words)
-  local x, y = {}, {}
+local function compare(along, rated, column, words, level)
+  local x, y, before = {}, {}, #words
   for _, row in ipairs(rated) do
     local rating = row[column]
     if rating ~= nil and (type(rating) ~= "number" or math.abs(rating) == math.huge) then
@@ -128,8 +132,14 @@ local function compare(along, rated, column, words)
     local why = #x < FEWEST_WORDS and "only " .. log.count(#x, "rated word")
       or "values that do not vary"
     log.note("%s: no correlation in %s, with %s", along.name, along.model.name, why)
+    return { dimension = along.name, n = #x }
   end
-  return { dimension = along.name, r = r, n = #x }
+  local rating_scores = stats.z_scores(x)
+  for i, score in ipairs(stats.z_scores(y)) do
+    words[before + i].rating_z, words[before + i].projection_z = rating_scores[i], score
+  end
+  local low, high = stats.fisher_interval(r, #x, level)
+  return { dimension = along.name, r = r, low = low, high = high, n = #x }
 end
 
 ---The ratings with the survey's categories, where they have none of their own.
@@ -146,11 +156,12 @@ local function with_categories(rated)
 end
 
 ---How well dimensions agree with people's ratings: a frame of `dimension`, Pearson's `r` between
----ratings and projections, and the number of words `n`. `.words` has each word's rating and
----projection. By default the ratings are the survey of Kozlowski, Taddy and Evans (2019), which is
+---ratings and projections, its 95% interval from `low` to `high` (Fisher's), and the number of words
+---`n`. `.words` has each word's rating and projection.
+---By default the ratings are the survey of Kozlowski, Taddy and Evans (2019), which is
 ---downloaded once, and the dimensions are `affluence`, `gender` and `race`.
 ---@param model connote.Model
----@param given? { ratings?: string|connote.Frame, dimensions?: connote.Dimensions, columns?: table<string, string>, encoding?: string }
+---@param given? { ratings?: string|connote.Frame, dimensions?: connote.Dimensions, columns?: table<string, string>, encoding?: string, level?: number }
 ---@return connote.Survey
 function survey.check(model, given)
   models.handle(model)
@@ -162,11 +173,15 @@ function survey.check(model, given)
   if problem then
     errors.raise("no survey ratings: %s", problem)
   end
-  local rated = read.ratings(source, { encoding = settings.encoding })
+  local rated = read.ratings(source, { encoding = settings.ratings and settings.encoding })
   local columns = settings.columns or {}
-  local dimensions = dimension.list(model, settings.dimensions or covered(rated, columns))
-  local result = frame.new({}, { "dimension", "r", "n" }) --[[@as connote.Survey]]
-  result.words = frame.new({}, { "dimension", "word", "category", "rating", "projection" })
+  local dimensions =
+    dimension.list(model, settings.dimensions or survey.covered(rated, lists.pairs.names, columns))
+  local result = frame.new({}, { "dimension", "r", "low", "high", "n" }) --[[@as connote.Survey]]
+  result.words = frame.new(
+    {},
+    { "dimension", "word", "category", "rating", "projection", "rating_z", "projection_z" }
+  )
   result.missing = select(2, models.known_words(model, rated:column "word"))
   result.dimensions, result.recipe = {}, dimension.Dimension.recipe
   local rows = with_categories(rated)
@@ -180,7 +195,8 @@ function survey.check(model, given)
         along.name,
         along.name
       )
-    result[i], result.dimensions[along.name] = compare(along, rows, column, result.words), along
+    result[i], result.dimensions[along.name] =
+      compare(along, rows, column, result.words, settings.level), along
   end
   return result
 end

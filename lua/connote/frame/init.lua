@@ -134,6 +134,7 @@ local function with_columns(columns, more)
   end
   return all.columns
 end
+frame.with_columns = with_columns
 
 ---A new row with the fields of both; `over` wins.
 ---@param under connote.Row

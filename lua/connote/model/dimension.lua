@@ -1,12 +1,13 @@
 -- Cultural dimensions, after Kozlowski, Taddy and Evans (2019): a direction in a model, made from
 -- pairs of opposite words.
-local core = require "connote.core.model"
+local core = require "connote.core.projection"
 local errors = require "connote.errors"
 local files = require "connote.files"
 local frame = require "connote.frame"
 local lists = require "connote.lists"
 local log = require "connote.log"
 local model = require "connote.model"
+local models = require "connote.core.model"
 local options = require "connote.options"
 local read = require "connote.read"
 local unicode = require "connote.core.unicode"
@@ -25,6 +26,7 @@ local Model = model.Model
 ---@field dropped string[][] the pairs that could not be used
 ---@field missing string[] the pairs' words that the model lacks
 ---@field recipe string how the pairs became a direction; name it beside your results
+---@field differences connote.Vector[] the unit difference of each of `pairs`
 ---@field private gauge_end? number
 local Dimension = { __name = "connote.dimension" }
 Dimension.__index = Dimension
@@ -72,58 +74,85 @@ end
 ---Gives a dimension its direction, and says which pairs had to go.
 ---@param self connote.Dimension
 ---@param word_pairs string[][]
+---@return string? problem why it has no direction
 local function build(self, word_pairs)
-  local sum
   for _, pair in ipairs(word_pairs) do
     local difference = difference_of(self.model, pair)
     table.insert(difference and self.pairs or self.dropped, pair)
-    sum = difference and sum and sum + difference or difference or sum
+    self.differences[#self.differences + 1] = difference
   end
   self.missing = missing_words(self.model, self.dropped)
   local why = #self.missing > 0
       and ("%s lacks %s"):format(self.model.name, log.list(self.missing, 4))
     or ("both words of a pair are the same in %s"):format(self.model.name)
-  if not sum then
-    errors.raise("%s: no pair can be used; %s", self.name, why)
-  elseif sum:norm() < 1e-9 then
-    errors.raise("%s: the pairs cancel out; put the same pole first in each", self.name)
+  if #self.pairs == 0 then
+    return ("%s: no pair can be used; %s"):format(self.name, why)
+  end
+  self.vector = core.direction(self.differences)
+  if not self.vector then
+    return ("%s: the pairs cancel out; put the same pole first in each"):format(self.name)
   elseif #self.dropped > 0 then
     log.note("%s: using %d of %s; %s", self.name, #self.pairs, log.count(#word_pairs, "pair"), why)
   end
-  self.vector = sum:unit()
+  return nil
+end
+
+---The pairs that `source` stands for, with their `name` and `poles`.
+---@param source connote.DimensionSource
+---@param given? table as for `Model:dimension`
+---@return connote.PairList
+local function pairs_of(source, given)
+  local settings = options.check(given, options.of.dimension)
+  if getmetatable(source) == Dimension then
+    local used, dropped = source.pairs, source.dropped
+    source = table.move(used, 1, #used, 1, { name = source.name, poles = source.labels })
+    table.move(dropped, 1, #dropped, #used + 1, source)
+  elseif type(source) == "string" and not files.kind(source) and source:find "^%a+$" then
+    source = rawget(lists.pairs, source)
+      or errors.unknown("list of pairs", source, lists.pairs.names)
+  end
+  local found = read.pairs(source --[[@as connote.Pairs]], options.pick(settings, options.of.read))
+  local poles = settings.poles or found.poles or found[1]
+  if type(poles) ~= "table" or #poles ~= 2 then
+    errors.raise 'poles must be two names, such as { "rich", "poor" }'
+  end
+  found.poles = { poles[1], poles[2] }
+  found.name = settings.name or found.name or table.concat(poles, "-")
+  return found
+end
+
+---A dimension from one of the results of `dimension.definitions`.
+---@param owner connote.Model
+---@param definition connote.PairList
+---@return connote.Dimension made
+---@return string? problem if there is one, `made` has no direction
+function dimension.attempt(owner, definition)
+  local made = setmetatable({
+    name = definition.name,
+    labels = definition.poles,
+    model = owner,
+    pairs = {},
+    dropped = {},
+    differences = {},
+  }, Dimension)
+  return made, build(made, definition)
 end
 
 ---A dimension that runs from the second words of the pairs to the first. A pair with a word that the
 ---model lacks is left out, with a notice, and the word is listed in `.missing`.
----@param source connote.Pairs such as `cn.pairs.affluence`, `{{"rich", "poor"}, ...}` or a path
+---@param source connote.DimensionSource such as `cn.pairs.affluence`, `{{"rich", "poor"}, ...}` or a path
 ---@param given? { name?: string, poles?: string[], encoding?: string, header?: boolean }
 ---@return connote.Dimension
 function Model:dimension(source, given)
   model.handle(self)
-  local settings = options.check(given, options.of.dimension)
-  if type(source) == "string" and not files.kind(source) and source:find "^%a+$" then
-    source = rawget(lists.pairs, source)
-      or errors.unknown("list of pairs", source, lists.pairs.names)
-  end
-  local word_pairs = read.pairs(source, options.pick(settings, options.of.read))
-  local labels = settings.poles or word_pairs.poles or word_pairs[1]
-  if #labels ~= 2 then
-    errors.raise 'poles must be two names, such as { "rich", "poor" }'
-  end
-  local made = setmetatable({
-    name = settings.name or word_pairs.name or table.concat(labels, "-"),
-    labels = { labels[1], labels[2] },
-    model = self,
-    pairs = {},
-    dropped = {},
-  }, Dimension)
-  build(made, word_pairs)
-  return made
+  local made, problem = dimension.attempt(self, pairs_of(source, given))
+  return problem and errors.raise(problem) or made
 end
 
+---Raises unless `value` is a dimension.
 ---@param value any
 ---@return connote.Dimension
-local function checked(value)
+function dimension.checked(value)
   if getmetatable(value) ~= Dimension then
     errors.raise(
       "expected a dimension, got %s; methods are called with a colon",
@@ -132,6 +161,7 @@ local function checked(value)
   end
   return value
 end
+local checked = dimension.checked
 
 ---Whether `value` stands for one dimension, and not for a collection of them.
 ---@param value any
@@ -143,12 +173,13 @@ local function is_single(value)
   return type(value[1]) == "table" and type(value[1][1]) == "string"
 end
 
----The dimensions that `given` stands for, in `owner`: first those in a list, then those under a name
----in alphabetical order. A dimension of another model is built again from its pairs.
----@param owner connote.Model
+---What `make` gives for each source: first those in a list, then those under a name in alphabetical
+---order.
+---@generic T
 ---@param given connote.Dimensions
----@return connote.Dimension[]
-function dimension.list(owner, given)
+---@param make fun(source: connote.DimensionSource, name?: string): T
+---@return T[]
+local function each_source(given, make)
   local sources = is_single(given) and { given } or given --[[@as table]]
   local keys, named = {}, {}
   for key in pairs(sources) do
@@ -159,43 +190,84 @@ function dimension.list(owner, given)
   table.move(named, 1, #named, #keys + 1, keys)
   local all, seen = {}, {}
   for i, key in ipairs(keys) do
-    local source, name = sources[key], type(key) == "string" and key or nil
-    if getmetatable(source) ~= Dimension then
-      all[i] = Model.dimension(owner, source, { name = name })
-    elseif source.model == owner then
-      all[i] = setmetatable({}, Dimension)
-      for field, value in pairs(source) do
-        all[i][field] = field == "name" and name or value
-      end
-    else
-      local word_pairs = table.move(source.pairs, 1, #source.pairs, 1, {})
-      table.move(source.dropped, 1, #source.dropped, #word_pairs + 1, word_pairs)
-      all[i] =
-        Model.dimension(owner, word_pairs, { name = name or source.name, poles = source.labels })
-    end
+    all[i] = make(sources[key], type(key) == "string" and key or nil)
     if seen[all[i].name] then
       errors.raise("two dimensions are called %s; give each a name", errors.show(all[i].name))
     end
     seen[all[i].name] = true
   end
+  return all
+end
+
+---The pairs, names and poles that `given` stands for, apart from any model.
+---@param given connote.Dimensions
+---@return connote.PairList[]
+function dimension.definitions(given)
+  return each_source(given, function(source, name)
+    return pairs_of(source, { name = name })
+  end)
+end
+
+---The dimensions that `given` stands for, in `owner`. One of another model is built again.
+---@param owner connote.Model
+---@param given connote.Dimensions
+---@return connote.Dimension[]
+function dimension.list(owner, given)
+  local all = each_source(given, function(source, name)
+    if getmetatable(source) ~= Dimension or source.model ~= owner then
+      return Model.dimension(owner, source, { name = name })
+    end
+    local copy = setmetatable({}, Dimension)
+    for field, value in
+      pairs(source --[[@as table]])
+    do
+      copy[field] = field == "name" and name or value
+    end
+    return copy
+  end)
   return #all > 0 and all or errors.raise "no dimensions were given"
 end
 
----The words that `owner` has, as a frame. A frame of words keeps its other columns.
+---The words that `owner` has, as a frame of new rows. A frame of words keeps its other columns.
 ---@param owner connote.Model
 ---@param words connote.Words
 ---@return connote.Frame known
 ---@return string[] missing
-local function known_rows(owner, words)
+function dimension.known_rows(owner, words)
+  if type(words) == "string" and not words:find "[./]" and not files.kind(words) then
+    words = { words }
+  end
   local list = read.words(words)
   local _, missing = model.known_words(owner, list)
   local has_rows = frame.is(words) and #words > 0 and words[1].word ~= nil and #words == #list
   local rows = {}
   for i, word in ipairs(list) do
-    rows[#rows + 1] = owner:has(word) and (has_rows and words[i] or { word = word }) or nil
+    if owner:has(word) then
+      local row = { word = word }
+      for name, value in pairs(has_rows and words[i] or row) do
+        row[name] = value
+      end
+      rows[#rows + 1] = row
+    end
   end
   return frame.new(rows, has_rows and (words --[[@as connote.Frame]]).columns or { "word" }),
     missing
+end
+
+---The cosines of words with directions, as one vector in which each word's stand together.
+---@param owner connote.Model
+---@param along (connote.Dimension|connote.Vector)[] dimensions, or directions of length 1
+---@param words integer|connote.Row[] so many of the commonest, or rows whose `word` the model has
+---@return connote.Vector
+function dimension.cosines(owner, along, words)
+  local directions, ranks = {}, {}
+  for i, each in ipairs(along) do
+    directions[i] = vector.is(each) and each or each.vector
+  end
+  for i, row in ipairs(type(words) == "table" and words or {}) do
+    ranks[i] = model.required_rank(owner, row.word)
+  end
+  return core.project(model.handle(owner), directions, type(words) == "table" and ranks or words)
 end
 
 ---The projections of words on several dimensions: a frame of `word` and a column for each.
@@ -204,17 +276,15 @@ end
 ---@return connote.Frame projections `.missing` lists the words that the model lacks
 function Model:project(words, dimensions)
   model.handle(self)
-  if type(words) == "string" and not words:find "[./]" and not files.kind(words) then
-    words = { words }
-  end
-  local rows, missing = known_rows(self, words)
-  for _, each in ipairs(dimension.list(self, dimensions or lists.pairs.names)) do
+  local rows, missing = dimension.known_rows(self, words)
+  local all = dimension.list(self, dimensions or lists.pairs.names)
+  local cosines = dimension.cosines(self, all, rows)
+  for place, each in ipairs(all) do
     if each.name == "word" then
       errors.raise 'a dimension cannot be called "word"'
     end
-    rows = rows:with(each.name, function(row)
-      return each:project(row.word)
-    end)
+    rows.columns = frame.with_columns(rows.columns, { each.name })
+    core.fill(rows, each.name, cosines, place, #all)
   end
   rows.missing = missing
   return rows
@@ -230,7 +300,22 @@ function Dimension:project(word)
   if type(word) == "table" then
     return owner:project(word, { projection = self }) --[[@as any]]
   end
-  return owner:similarity(word, self.vector)
+  return vector.is(word) and self.vector:cosine(word --[[@as connote.Vector]])
+    or dimension.cosines(owner, { self }, { { word = word } })[1]
+end
+
+---The projections of the whole vocabulary on several dimensions, in one pass: a vector for each
+---dimension, by its name, whose numbers are in the order of `model:words()`.
+---@param dimensions? connote.Dimensions by default all of `cn.pairs`
+---@return table<string, connote.Vector>
+function Model:project_all(dimensions)
+  model.handle(self)
+  local all, by_name = dimension.list(self, dimensions or lists.pairs.names), {}
+  local cosines = dimension.cosines(self, all, #self)
+  for place, each in ipairs(all) do
+    by_name[each.name] = core.slice(cosines, place, #self, #all)
+  end
+  return by_name
 end
 
 ---The cosine with another dimension, a word or a vector.
@@ -258,10 +343,11 @@ function Dimension:poles(count, given)
   local handle = model.handle(checked(self).model)
   count = options.value(count, { "the count", type = "integer", min = 0, default = 10 })
   local among = options.check(given, options.of.poles).among or #self.model
-  local cosines, rows = core.project(handle, self.vector, among), {}
+  local cosines, rows = dimension.cosines(self.model, { self }, among), {}
   for side, label in ipairs(self.labels) do
     for _, rank in ipairs(vectors.top(cosines, count, side == 2)) do
-      rows[#rows + 1] = { pole = label, word = core.word(handle, rank), projection = cosines[rank] }
+      rows[#rows + 1] =
+        { pole = label, word = models.word(handle, rank), projection = cosines[rank] }
     end
   end
   return frame.new(rows, { "pole", "word", "projection" })
@@ -272,17 +358,8 @@ end
 ---@return number
 function Dimension:scale()
   if not checked(self).gauge_end then
-    local cosines = core.project(model.handle(self.model), self.vector, #self.model)
-    -- The percentile lies between two of the largest sizes, which are at the ends of the order.
-    local place, sizes, seen = 1 + (#cosines - 1) * 0.01, {}, {}
-    for side = 1, 2 do
-      for _, rank in ipairs(vectors.top(cosines, math.ceil(place), side == 2)) do
-        sizes[#sizes + 1] = not seen[rank] and -math.abs(cosines[rank]) or nil
-        seen[rank] = true
-      end
-    end
-    local share = #sizes > 1 and math.min(1, (place - 1) / (#sizes - 1)) or 0
-    self.gauge_end = -require("connote.stats").quantile(sizes, share)
+    local cosines = dimension.cosines(self.model, { self }, #self.model)
+    self.gauge_end = core.quantile(core.absolute(cosines), 0.99)
   end
   return self.gauge_end
 end

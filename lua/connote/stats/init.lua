@@ -1,6 +1,8 @@
 -- Statistics of lists of numbers.
 local errors = require "connote.errors"
 local options = require "connote.options"
+local projection = require "connote.core.projection"
+local vector = require "connote.vector"
 
 local stats = {}
 
@@ -95,29 +97,22 @@ function stats.z_scores(values)
   return scores
 end
 
----@param values number[]
----@return number[]
-local function in_order(values)
-  local sorted = table.move(values, 1, count_of(values, 1), 1, {})
-  table.sort(sorted)
-  return sorted
-end
-
----@param sorted number[]
----@param share number
----@return number
-local function interpolate(sorted, share)
-  local place = 1 + (#sorted - 1) * share
-  local below, above = sorted[math.floor(place)], sorted[math.ceil(place)]
-  return below + (above - below) * (place % 1)
+---@param values number[]|connote.Vector
+---@return connote.Vector
+local function as_vector(values)
+  if vector.is(values) then
+    return values --[[@as connote.Vector]]
+  end
+  count_of(values, 1)
+  return vector.new(values)
 end
 
 ---The value that a `share` of the numbers lies below, interpolated as R and NumPy do by default.
----@param values number[]
+---@param values number[]|connote.Vector
 ---@param share number from 0 to 1
 ---@return number
 function stats.quantile(values, share)
-  return interpolate(in_order(values), options.value(share, SHARE))
+  return projection.quantile(as_vector(values), options.value(share, SHARE))
 end
 
 ---The middle value.
@@ -143,8 +138,10 @@ end
 ---@param values number[]
 ---@return number[]
 function stats.ranks(values)
+  local sorted = table.move(values, 1, count_of(values, 0), 1, {})
   local first, last, ranks = {}, {}, {}
-  for place, value in ipairs(count_of(values, 0) > 0 and in_order(values) or {}) do
+  table.sort(sorted)
+  for place, value in ipairs(sorted) do
     first[value], last[value] = first[value] or place, place
   end
   for i, value in ipairs(values) do
@@ -207,13 +204,13 @@ local function outside(level)
 end
 
 ---The percentile interval: the range of the middle 95% of the numbers, such as a bootstrap's.
----@param values number[]
+---@param values number[]|connote.Vector
 ---@param level? number in place of 0.95
 ---@return number low
 ---@return number high
 function stats.interval(values, level)
-  local sorted, tail = in_order(values), outside(level)
-  return interpolate(sorted, tail), interpolate(sorted, 1 - tail)
+  local numbers, tail = as_vector(values), outside(level)
+  return projection.quantile(numbers, tail), projection.quantile(numbers, 1 - tail)
 end
 
 ---The 95% confidence interval of the mean, from Student's t.

@@ -1,0 +1,327 @@
+-- A cultural space: the same dimensions built in one model or several, and measured side by side.
+local dimension = require "connote.model.dimension"
+local errors = require "connote.errors"
+local frame = require "connote.frame"
+local lists = require "connote.lists"
+local log = require "connote.log"
+local models = require "connote.model"
+local options = require "connote.options"
+local read = require "connote.read"
+local survey = require "connote.survey"
+
+---@class connote.Space
+---@field models connote.Model[]
+---@field names string[] of the dimensions
+---@field poles_of table<string, string[]> each dimension's positive and negative end, by its name
+---@field notices string[] a sentence for each dimension that a model could not have
+---@field private attempts connote.Dimension[] by model, with those that got no direction
+---@field private titles table<connote.Model, string>
+local Space = { __name = "connote.space" }
+Space.__index = Space
+
+local space = {}
+
+options.of.space = {
+  { "dimensions", help = "the dimensions to build (default: all of cn.pairs)" },
+  { "add", help = "further dimensions; one with the name of another takes its place" },
+}
+
+local RESERVED = { word = true, model = true, category = true }
+
+-- Pearson's r with the survey, as Kozlowski, Taddy and Evans (2019) give it for their two models.
+local PUBLISHED = {
+  affluence = { paper_news = 0.58, paper_ngrams = 0.53 },
+  gender = { paper_news = 0.88, paper_ngrams = 0.76 },
+  race = { paper_news = 0.75, paper_ngrams = 0.27 },
+}
+
+---@param settings table
+---@return connote.PairList[]
+local function definitions_of(settings)
+  local all, places = dimension.definitions(settings.dimensions or lists.pairs.names), {}
+  for place, definition in ipairs(all) do
+    places[definition.name] = place
+  end
+  for _, definition in ipairs(dimension.definitions(settings.add or {})) do
+    if places[definition.name] then
+      log.note("%s: the added pairs take the place of the usual ones", definition.name)
+    end
+    all[places[definition.name] or #all + 1] = definition
+  end
+  for _, definition in ipairs(all) do
+    if RESERVED[definition.name] then
+      errors.raise("a dimension cannot be called %s", errors.show(definition.name))
+    end
+  end
+  return #all > 0 and all or errors.raise "no dimensions were given"
+end
+
+---Builds the same dimensions in one model or several. The space's methods give frames with the
+---columns `model` and `dimension`, which `cn.plot` draws. A model that has no pair of a dimension
+---goes without it, and `.notices` says so.
+---@param sources connote.Model|string|(connote.Model|string)[] models, or their paths or names
+---@param given? { dimensions?: connote.Dimensions, add?: connote.Dimensions } by default all of `cn.pairs`
+---@return connote.Space
+function space.new(sources, given)
+  local definitions = definitions_of(options.check(given, options.of.space))
+  local self = { models = {}, names = {}, poles_of = {}, notices = {}, attempts = {}, titles = {} }
+  for i, definition in ipairs(definitions) do
+    self.names[i], self.poles_of[definition.name] = definition.name, definition.poles
+  end
+  local is_list, taken = type(sources) == "table" and not getmetatable(sources), {}
+  for i, source in ipairs(is_list and sources or { sources }) do
+    local model = type(source) == "string" and require("connote").load(source) or source
+    models.handle(model)
+    local title = taken[model.name] and type(source) == "string" and source or model.name
+    title = taken[title] and ("%s (%d)"):format(title, i) or title
+    if self.titles[model] then
+      errors.raise("%s is in the list of models twice", model.name)
+    end
+    self.models[i], self.titles[model], taken[title] = model, title, true
+    for _, definition in ipairs(definitions) do
+      local made, problem = dimension.attempt(model, definition)
+      table.insert(self.attempts, made)
+      if problem then
+        table.insert(self.notices, ("%s goes without %s."):format(title, problem))
+        log.note(self.notices[#self.notices])
+      end
+    end
+  end
+  return #self.models > 0 and setmetatable(self, Space) or errors.raise "no models were given"
+end
+
+---`value` if it is a space, and else the space of the usual dimensions in that model.
+---@param value connote.Space|connote.Model|string
+---@return connote.Space
+function space.of(value)
+  return getmetatable(value) == Space and value or space.new(value --[[@as string]]) --[[@as any]]
+end
+
+---What the space's frames call a model: its name, made unique.
+---@param model connote.Model
+---@return string
+function Space:title(model)
+  return self.titles[model]
+end
+
+---The dimensions that could be built: in one model, or else in all.
+---@param model? connote.Model
+---@return connote.Dimension[]
+function Space:dimensions(model)
+  local found = {}
+  for _, each in ipairs(self.attempts) do
+    found[#found + 1] = each.vector and (model or each.model) == each.model and each or nil
+  end
+  return found
+end
+
+---Adds rows to a frame, each with the given labels.
+---@param all connote.Frame
+---@param rows connote.Row[]
+---@param labels connote.Row
+local function append(all, rows, labels)
+  all.columns = frame.with_columns(all.columns, frame.new(rows, rows.columns).columns)
+  for _, row in ipairs(rows) do
+    for name, value in pairs(labels) do
+      row[name] = value
+    end
+    all[#all + 1] = row
+  end
+end
+
+---Measures every dimension in every model: one frame of `model`, `dimension` and the rows that
+---`measure` returns.
+---@param measure fun(dimension: connote.Dimension): connote.Row[]
+---@return connote.Frame
+function Space:each(measure)
+  local all = frame.new({}, { "model", "dimension" })
+  for _, each in ipairs(self:dimensions()) do
+    local rows = errors.expect(measure(each), "table", "what the function returns")
+    append(all, rows, { model = self.titles[each.model], dimension = each.name })
+  end
+  return all
+end
+
+---A row for each dimension: its `poles`, the `pairs` found and `dropped`, their `agreement`, the
+---largest `turn` from leaving one out, and the correlation with log `frequency`.
+---@return connote.Frame
+function Space:summary()
+  local rows = {}
+  for i, each in ipairs(self.attempts) do
+    rows[i] = {
+      model = self.titles[each.model],
+      dimension = each.name,
+      poles = table.concat(each.labels, " – "),
+      pairs = #each.pairs,
+      dropped = #each.dropped,
+      agreement = each.vector and each:agreement(),
+      turn = each.vector and each:influence():sort("turn", "descending")[1].turn,
+      frequency = each.vector and each:frequency(),
+    }
+  end
+  return frame.new(
+    rows,
+    { "model", "dimension", "poles", "pairs", "dropped", "agreement", "turn", "frequency" }
+  )
+end
+
+---@param each connote.Dimension
+---@param pair string[]
+---@return string
+local function why_dropped(each, pair)
+  local lacking = {}
+  for _, word in ipairs(pair) do
+    lacking[#lacking + 1] = not each.model:has(word) and word or nil
+  end
+  return #lacking > 0 and "lacks " .. table.concat(lacking, ", ") or "same vector"
+end
+
+---A row for each pair: its `agreement` and `turn` (see `dimension:influence`), or why it was `dropped`.
+---@return connote.Frame
+function Space:pairs()
+  local columns = { "model", "dimension", "positive", "negative", "agreement", "turn", "dropped" }
+  local all = frame.new({}, columns)
+  for _, each in ipairs(self.attempts) do
+    local rows = each.vector and each:influence() or {}
+    for _, pair in ipairs(each.dropped) do
+      rows[#rows + 1] =
+        { positive = pair[1], negative = pair[2], dropped = why_dropped(each, pair) }
+    end
+    append(all, rows, { model = self.titles[each.model], dimension = each.name })
+  end
+  return all
+end
+
+---The words at each end of each dimension (see `dimension:poles`).
+---@param count? integer
+---@param given? { among?: integer }
+---@return connote.Frame
+function Space:poles(count, given)
+  return self:each(function(each)
+    return each:poles(count, given)
+  end)
+end
+
+---Each dimension's curve of stability against the number of pairs (see `dimension:stability`).
+---@param given? connote.DrawOptions
+---@return connote.Frame
+function Space:stability(given)
+  return self:each(function(each)
+    return each:stability(given)
+  end)
+end
+
+---The `cosine` between each `dimension` and each `other` one of its model.
+---@return connote.Frame
+function Space:cosines()
+  return self:each(function(each)
+    local rows = frame.new({}, { "other", "cosine" })
+    for i, other in ipairs(self:dimensions(each.model)) do
+      rows[i] = { other = other.name, cosine = each:cosine(other) }
+    end
+    return rows
+  end)
+end
+
+---Words' projections: a frame of `model`, `word`, and a column for each dimension.
+---@param words? connote.Words by default `cn.words.survey`; a frame keeps its other columns
+---@return connote.Frame projections `.missing` lists the words that any model lacks
+function Space:project(words)
+  local all, seen = frame.new({}, { "model", "word" }), {}
+  all.missing = {}
+  for _, model in ipairs(self.models) do
+    local along = self:dimensions(model)
+    local rows = #along > 0 and model:project(words or lists.words.survey, along) or {}
+    append(all, rows, { model = self.titles[model] })
+    for _, word in ipairs(rows.missing or {}) do
+      all.missing[#all.missing + 1], seen[word] = not seen[word] and word or nil, true
+    end
+  end
+  return all
+end
+
+---Words' projections with their bootstrap intervals (see `dimension:interval`).
+---@param words? connote.Words by default `cn.words.survey`
+---@param given? connote.DrawOptions
+---@return connote.Frame
+function Space:intervals(words, given)
+  local known = {}
+  return self:each(function(each)
+    known[each.model] = known[each.model]
+      or dimension.known_rows(each.model, words or lists.words.survey)
+    return each:interval(known[each.model], given)
+  end)
+end
+
+---Whether these are ratings of the paper's 59 words, and so can be set beside its results.
+---@param rated connote.Frame
+---@return boolean
+local function rates_the_survey(rated)
+  local surveyed, shared = {}, 0
+  for _, row in ipairs(lists.words.survey) do
+    surveyed[row.word:lower()] = true
+  end
+  for _, row in ipairs(rated) do
+    shared = shared + (surveyed[row.word:lower()] and 1 or 0)
+  end
+  return shared == #rated and shared == #lists.words.survey
+end
+
+---Checks each model's dimensions against one table of ratings.
+---@param self connote.Space
+---@param source string|connote.Ratings
+---@param all connote.Survey
+local function add_survey(self, source, all)
+  local rated, wanted = read.ratings(source), {}
+  local name = type(source) == "string" and require("connote.files").name(source) or source.name
+  for _, covered in ipairs(survey.covered(rated, self.names, {})) do
+    wanted[covered] = true
+  end
+  for _, model in ipairs(self.models) do
+    local along, labels = {}, { model = self.titles[model], ratings = name or "ratings" }
+    for _, each in ipairs(self:dimensions(model)) do
+      along[#along + 1] = wanted[each.name] and each or nil
+    end
+    if #along > 0 then
+      local result = survey.check(model, { ratings = rated, dimensions = along })
+      for _, row in ipairs(rates_the_survey(rated) and result or {}) do
+        for column, r in pairs(PUBLISHED[row.dimension] or {}) do
+          row[column], all.published = r, true
+        end
+      end
+      append(all, result, labels)
+      append(all.words, result.words, labels)
+    end
+  end
+end
+
+---Checks the dimensions against people's ratings, as `cn.survey` does: each column of ratings
+---against the dimension that it is named after. For the paper's survey, `paper_news` and
+---`paper_ngrams` are the correlations published for Google News and Google Ngrams.
+---@param ... string|connote.Frame|nil tables of ratings, or their paths
+---@return connote.Survey
+function Space:survey(...)
+  local all = frame.new({}, { "model", "dimension", "ratings", "r", "low", "high", "n" }) --[[@as any]]
+  all.words = frame.new({}, { "model", "dimension", "ratings" })
+  local sources = select("#", ...) > 0 and table.pack(...)
+    or { require("connote.ratings").survey(), n = 1 }
+  for i = 1, sources.n do
+    if sources[i] then
+      add_survey(self, sources[i], all)
+    end
+  end
+  all.columns =
+    frame.with_columns(all.columns, all.published and { "paper_news", "paper_ngrams" } or {})
+  return all
+end
+
+---@return string
+function Space:__tostring()
+  local sizes = {}
+  for i, model in ipairs(self.models) do
+    sizes[i] = ("%s (%s)"):format(self.titles[model], log.count(#model, "word"))
+  end
+  return ("%s in %s"):format(log.count(#self.names, "dimension"), table.concat(sizes, ", "))
+end
+
+return space
