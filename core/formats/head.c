@@ -43,7 +43,7 @@ static cn_layout guess_layout(cn_span line, bool has_word) {
   for (const char *separator = ";\t, "; *separator; separator++) {
     cn_layout layout = {*separator, *separator != ' ', has_word, 0};
     cn_span rest = cn_fields_trim(line, *separator);
-    layout.size = cn_fields_take(&rest, &layout, SIZE_MAX, NULL);
+    layout.size = cn_fields_take(&rest, &layout, CN_MAX_VECTOR_SIZE + 1, NULL);
     if (layout.size > best.size)
       best = layout;
   }
@@ -57,9 +57,16 @@ static bool holds_fraction(cn_span text) {
   return false;
 }
 
+static size_t occurrences(cn_span text, char byte) {
+  size_t count = 0;
+  for (size_t i = 0; i < text.size; i++)
+    count += text.data[i] == byte;
+  return count;
+}
+
 // A title, or the names of the columns. Those may be numbers, as in pandas's ",0,1,2".
 static bool is_heading(cn_span line, const cn_layout *layout) {
-  if (holds_fraction(line))
+  if (holds_fraction(line) || (line.data[0] == '"' && occurrences(line, '"') % 2))
     return false;
   if (layout->size == 0 || !layout->quoting)
     return layout->size == 0;
@@ -103,9 +110,9 @@ static cn_status take_header(cn_job *job, cn_rows *rows, size_t count, size_t si
   return cn_rows_promise(job, rows, count, *binary ? sizeof(float) : LEAST_TEXT_NUMBER);
 }
 
-// Skips to the first row, and shows it.
+// Skips to the first row, and shows it. `heading` gets the last line of text above it.
 static cn_status find_first_row(cn_job *job, cn_rows *rows, cn_span *line, bool *binary,
-                                bool *quoted_names) {
+                                cn_buffer *heading) {
   while (rows->report->titles <= MOST_TITLES && !*binary) {
     CN_TRY(cn_next_line(job, rows->stream, line));
     size_t count, size;
@@ -125,22 +132,18 @@ static cn_status find_first_row(cn_job *job, cn_rows *rows, cn_span *line, bool 
       return CN_OK;
     }
     rows->report->titles++;
-    *quoted_names = line->data[0] == '"';
+    heading->size = 0;
+    CN_TRY(cn_buffer_append(job, heading, line->data, line->size));
   }
   return *binary ? CN_OK
                  : CN_FAIL(job, "%s is not a vector file: no row of a word and numbers leads it",
                            rows->stream->name);
 }
 
-cn_status cn_read_head(cn_job *job, cn_rows *rows, cn_layout *layout, bool *binary) {
-  cn_span line;
-  bool quoted_names = false;
-  *binary = false;
-  CN_TRY(find_first_row(job, rows, &line, binary, &quoted_names));
-  if (*binary)
-    return CN_OK;
+static cn_status take_layout(cn_job *job, cn_rows *rows, cn_span line, cn_span heading,
+                             cn_layout *layout) {
   *layout = guess_layout(line.data ? line : (cn_span){"", 0}, !rows->vocabulary);
-  layout->quoting |= quoted_names; // R's write.table
+  layout->quoting |= cn_starts_with(heading, "\""); // R's write.table
   if (rows->header_line) {
     layout->size = rows->model->vector_size;
     return CN_OK;
@@ -148,6 +151,25 @@ cn_status cn_read_head(cn_job *job, cn_rows *rows, cn_layout *layout, bool *bina
   if (layout->size == 0)
     return CN_FAIL(job, "%s:%" PRIu64 ": not a row of a vector file, which ends in numbers",
                    rows->stream->name, rows->stream->line + 1);
-  rows->report->titles -= layout->quoting && rows->report->titles; // the names of the columns
+  if (layout->size > CN_MAX_VECTOR_SIZE)
+    return CN_FAIL(job, "%s:%" PRIu64 ": the row has more numbers than the limit of %d",
+                   rows->stream->name, rows->stream->line + 1, CN_MAX_VECTOR_SIZE);
+  // The names of the columns are no title, and show up a first row that lacks numbers.
+  size_t separators = occurrences(cn_fields_trim(heading, layout->separator), layout->separator);
+  if (layout->quoting && heading.size && separators + 1 >= layout->size) {
+    rows->report->titles--;
+    layout->size = layout->separator == ' ' ? layout->size : CN_MAX(layout->size, separators);
+  }
   return cn_rows_set_size(job, rows, layout->size);
+}
+
+cn_status cn_read_head(cn_job *job, cn_rows *rows, cn_layout *layout, bool *binary) {
+  cn_span line;
+  cn_buffer heading = {0};
+  *binary = false;
+  cn_status status = find_first_row(job, rows, &line, binary, &heading);
+  if (status == CN_OK && !*binary)
+    status = take_layout(job, rows, line, (cn_span){heading.data, heading.size}, layout);
+  free(heading.data);
+  return status;
 }

@@ -1,5 +1,6 @@
 // Rows as text: word2vec, fastText, GloVe, CSV, and numbers without words. While one thread reads
 // the next batch of lines, the others parse this one straight into the model.
+#include "base/bounds.h"
 #include "base/number.h"
 #include "formats/head.h"
 #include "io/lines.h"
@@ -52,8 +53,10 @@ static cn_status fail_row(cn_job *job, const reader *self, const batch *current,
   if (memchr(text.data, '\r', text.size))
     return CN_FAIL(job, "%s:%" PRIu64 ": lines end in a lone CR; save the file with LF or CRLF",
                    name, number);
-  size_t found = cn_fields_take(&text, &self->layout, SIZE_MAX, NULL);
+  size_t found = cn_fields_take(&text, &self->layout, CN_MAX_VECTOR_SIZE + 1, NULL);
   size_t shown = CN_MIN(text.size, SHOWN_BYTES);
+  while (shown && (text.data[text.size - shown] & 0xc0) == 0x80) // start with a whole character
+    shown--;
   return CN_FAIL(job, "%s:%" PRIu64 ": expected %zu numbers and found %zu after \"%s%.*s\"", name,
                  number, self->layout.size, found, shown < text.size ? "..." : "", (int)shown,
                  text.data + text.size - shown);

@@ -101,11 +101,18 @@ cn_status cn_model_find(cn_job *job, const cn_model *model, cn_span word, uint32
   *id = cn_words_find(&model->words, word);
   if (*id != CN_NO_WORD)
     return CN_OK;
-  cn_buffer normal = {0};
+  cn_buffer normal = {0}, other = {0};
   cn_status status = cn_normalise(job, word, !model->cased, &normal);
+  cn_span standard = {normal.data, normal.size};
   if (status == CN_OK && normal.size)
-    *id = cn_words_find(&model->words, (cn_span){normal.data, normal.size});
+    *id = cn_words_find(&model->words, standard);
+  for (int way = 1; way < 4 && status == CN_OK && normal.size && *id == CN_NO_WORD; way++) {
+    status = cn_other_spelling(job, standard, way & 1, way & 2, &other);
+    if (status == CN_OK && other.size)
+      *id = cn_words_find(&model->words, (cn_span){other.data, other.size});
+  }
   free(normal.data);
+  free(other.data);
   return status;
 }
 

@@ -29,8 +29,8 @@ float cn_scale_of(const float *row, size_t size);
 // and `cased`. `name` is for messages.
 cn_status cn_model_finish(cn_job *job, cn_model *model, const char *name, size_t *zero_rows);
 
-// Looks a word up as it is, and then in its standard spelling. `*id` is CN_NO_WORD if it is
-// missing.
+// Looks a word up as it is, then in its standard spelling, then in those that a loaded file may
+// have. `*id` is CN_NO_WORD if it is missing.
 cn_status cn_model_find(cn_job *job, const cn_model *model, cn_span word, uint32_t *id);
 
 // A checksum of the words, vectors and counts.

@@ -84,6 +84,23 @@ cn_status cn_normalise(cn_job *job, cn_span word, bool lowercase, cn_buffer *nor
   return CN_OK;
 }
 
+cn_status cn_other_spelling(cn_job *job, cn_span normal, bool decomposed, bool curly,
+                            cn_buffer *other) {
+  other->size = 0;
+  while (normal.size) {
+    int32_t point = take(&normal), parts[8];
+    parts[0] = point < 0 ? REPLACEMENT : curly && point == '\'' ? CURLY_APOSTROPHE : point;
+    utf8proc_ssize_t count = 1;
+    if (decomposed)
+      count = utf8proc_decompose_char(parts[0], parts, CN_COUNT(parts), UTF8PROC_DECOMPOSE, NULL);
+    for (utf8proc_ssize_t i = 0; i < count; i++) {
+      uint8_t bytes[4];
+      CN_TRY(cn_buffer_append(job, other, bytes, (size_t)utf8proc_encode_char(parts[i], bytes)));
+    }
+  }
+  return CN_OK;
+}
+
 bool cn_has_capital(cn_span word) {
   while (word.size) {
     int32_t point = take(&word);

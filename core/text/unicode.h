@@ -11,6 +11,11 @@ size_t cn_utf8_valid(cn_span text);
 // "Straße" becomes "straße". Bytes that are not UTF-8 stay as they are.
 cn_status cn_normalise(cn_job *job, cn_span word, bool lowercase, cn_buffer *normal);
 
+// Replaces the content of `other` with a standard spelling as other programs may have stored it:
+// decomposed (NFD), with curly apostrophes, or both.
+cn_status cn_other_spelling(cn_job *job, cn_span normal, bool decomposed, bool curly,
+                            cn_buffer *other);
+
 bool cn_has_capital(cn_span word);
 
 // Splits `text` into at most `capacity` code points, an invalid byte counting as U+FFFD, and

@@ -23,7 +23,7 @@ static int build(lua_State *L) {
   luaL_argcheck(L, options.threshold >= 0, 2, "negative threshold");
   int threads = bind_threads_field(L, 2);
   cn_graph *graph = bind_new(L, &graph_class);
-  const cn_model *model = bind_model(L, 1);
+  const cn_model *model = bind_whole_model(L, 1);
   cn_job job = bind_begin(threads);
   bind_end(L, &job, cn_graph_build(&job, model, options, graph));
   size_t arcs = graph->network.starts[graph->network.nodes];

@@ -108,6 +108,16 @@ function catalogue.list()
   return require("connote.frame").new(rows, { "name", "kind", "size", "here", "terms" })
 end
 
+---The names of the bundled samples, and those in the list.
+---@return string[]
+function catalogue.names()
+  local names = catalogue.list():column "name"
+  for name in pairs(BUNDLED) do
+    names[#names + 1] = name
+  end
+  return names
+end
+
 ---Downloads a catalogue entry into the cache, unless it is there, and returns its path. Its name then
 ---works wherever a path does. A model is converted to `.cnv`. After an interruption, the same call
 ---goes on where it stopped. `cn.catalogue()` lists the names.

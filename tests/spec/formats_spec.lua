@@ -119,6 +119,11 @@ describe("loading vectors", function()
     assert.same(words, cn.load(saved(model, "txt")):words())
   end)
 
+  it("finds a word that the file spells decomposed, or with a curly apostrophe", function()
+    local model = load "a 1\npa\u{30a} 2\ndon\u{2019}t 3\n"
+    assert.same({ 2, 2, 3 }, { model:rank "på", model:rank "PÅ", model:rank "don't" })
+  end)
+
   it("says what it skipped or had to interpret", function()
     local content = "My vectors\na 1 2\nb 0 0\na 3 4\nroute 66 5 6\n"
     local notices, model = support.notices(load, content)
@@ -147,7 +152,10 @@ describe("loading vectors", function()
     ["2 2\na 1 2\nb 1\n"] = "vectors:3: expected 2 numbers and found 1",
     ["a 1 2\nb NA 2\n"] = 'vectors:2: expected 2 numbers and found 1 after "b NA"',
     ["3 1\n" .. BODY] = "vectors:2: expected a word and 1 numbers",
-    [",word,a\n0,king,0.5\n1,the,1.5\n"] = "most others have more fields",
+    ["0,king,0.5\n1,the,1.5\n"] = "most others have more fields",
+    [",a,b\nking,NA,0.5\n"] = 'vectors:2: expected 2 numbers and found 1 after "king,NA"',
+    [',a\n"two\nlines",0.5\n'] = "vectors:2: not a row",
+    ["a" .. (" 1"):rep(20000)] = "more numbers than the limit of 16384",
     ["a 1 2\nb nan 2\n"] = '"b" holds nan',
     ["a 1 2\nb 1e99 2\n"] = '"b" holds nan, infinity',
     [BODY:gsub("\n", "\r")] = "lone CR",

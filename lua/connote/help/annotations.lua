@@ -78,7 +78,7 @@ function annotations.read(path)
     end
     if said and said:find "^@%a+" then
       add_tag(comment, said:match "^@(%a+) *(.*)")
-    elseif said then
+    elseif said and comment then
       comment.text = comment.text == "" and said or comment.text .. "\n" .. said
     elseif comment then
       comment.code, comment.line = line, number

@@ -30,7 +30,7 @@ local function signature(entry)
   for i, result in ipairs(comment.returns) do
     results[i] = plain_type(result.type)
   end
-  local call = (comment.type or ""):match "^fun(.*)" or "(" .. table.concat(names, ", ") .. ")"
+  local call = (comment.type or ""):match "^fun(.*)" or ("(%s)"):format(table.concat(names, ", "))
   local gives = #results > 0 and " -> " .. table.concat(results, ", ") or ""
   return entry.name .. (entry.callable and call .. gives or "")
 end

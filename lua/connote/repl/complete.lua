@@ -1,9 +1,9 @@
 -- What Tab does: it completes names and methods, and inside a string paths and a model's words.
+local catalogue = require "connote.catalogue"
 local core = require "connote.core.model"
 local files = require "connote.files"
 local log = require "connote.log"
 local model = require "connote.model"
-local paths = require "connote.paths"
 local unicode = require "connote.core.unicode"
 local values = require "connote.repl.values"
 
@@ -15,7 +15,7 @@ local KEYWORDS = "and break do else elseif end false for function goto if in loc
   .. "repeat return then true until while"
 
 -- A call with one of these in its name takes a path, and not a word.
-local PATH_CALLS = "load save read text ngrams wikipedia periods evaluate open lines dofile"
+local PATH_CALLS = "load save read text ngrams wikipedia periods fetch evaluate open lines dofile"
 
 ---@param text string
 ---@param prefix string
@@ -104,12 +104,8 @@ local function path_names(text)
     local name = files.name(path) .. (files.kind(path) == "directory" and "/" or "")
     found[#found + 1] = starts(name, prefix) and name or nil
   end
-  for _, path in
-    ipairs(folder == "" and prefix ~= "" and files.list(paths.library .. "/samples") or {})
-  do
-    local name = files.name(path):gsub("%.%a+$", "")
-    local known = require("connote.catalogue").locate(name) == path
-    found[#found + 1] = known and starts(name, prefix) and name or nil
+  for _, name in ipairs(folder == "" and prefix ~= "" and catalogue.names() or {}) do
+    found[#found + 1] = starts(name, prefix) and name or nil
   end
   return found, prefix
 end

@@ -81,8 +81,8 @@ end
 ---@return string
 local function handover(code)
   local mentions, seen = {}, {}
-  for start in code:gmatch "%f[%w_]local%s()" do
-    for name in code:match("^[%w_%s,<>]*", start):gmatch "[%a_][%w_]*" do
+  for declaration in code:gmatch "%f[%w_]local%s([%w_%s,<>]*)" do
+    for name in declaration:gmatch "[%a_][%w_]*" do
       mentions[#mentions + 1] = not seen[name] and load("local " .. name) and "_=" .. name or nil
       seen[name] = true
     end
@@ -106,6 +106,7 @@ local function compile_statements(code, name, scope)
   local chunk = load(code .. "\n" .. keep, name, "t", scope)
   -- Nothing may follow a chunk's own `return`, which is the first one with whole statements before it.
   for at in (chunk and "" or code):gmatch "()%f[%w_]return%f[^%w_]" do
+    ---@cast at -string, +integer
     if not chunk and load(code:sub(1, at - 1) .. " ::whole::") and load(code:sub(at)) then
       chunk = load(code:sub(1, at - 1) .. keep .. code:sub(at), name, "t", scope)
     end

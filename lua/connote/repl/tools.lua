@@ -28,8 +28,8 @@ end
 ---printed whole, however long it is.
 ---@param value any
 function tools.show(value)
-  if frame.is(value) then
-    return print(require("connote.frame.display").render(value, #value))
+  if frame.is(value) and #value > 0 then
+    return print(value:show())
   end
   local kind = type(value) == "table" and (getmetatable(value) or {}).__name
   if kind ~= "connote.figure" and kind ~= "connote.page" then

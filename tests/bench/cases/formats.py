@@ -30,13 +30,17 @@ def load_and_save(words: int, size: int) -> None:
     shape, binary = f"{words:,} x {size}", vectors(words, size, ".bin")
     for kind, path in ("text", vectors(words, size, ".txt")), ("binary", binary):
         ours = lua("cn.load(arg[1])", path, setup="", repeats=3)
-        report(f"load {kind}: {shape}", ours, "gensim", python(gensim_load(path), path, setup=GENSIM))
+        report(
+            f"load {kind}: {shape}", ours, "gensim", python(gensim_load(path), path, setup=GENSIM)
+        )
     mine, theirs = scratch("saved-ours.txt"), scratch("saved-gensim.txt")
     save = "model.save_word2vec_format(arg[2])"
     peer = python(save, binary, theirs, setup=f"{GENSIM}\n{gensim_load(binary)}")
     mine.unlink(missing_ok=True)
     ours = lua("model:save(arg[2])", binary, mine, setup="local model = cn.load(arg[1])")
-    digests = {lua("print(cn.load(arg[1]):digest())", path).output for path in (mine, theirs, binary)}
+    digests = {
+        lua("print(cn.load(arg[1]):digest())", path).output for path in (mine, theirs, binary)
+    }
     report(f"save text: {shape}", ours, "gensim", peer, "equal" if len(digests) == 1 else "UNEQUAL")
 
 
