@@ -4,3 +4,4 @@ max_line_length = false
 
 files["lua/connote/host.lua"] = { globals = { "arg" } }
 files["tests/spec"] = { std = "+busted" }
+files["tests/slurm"] = { std = "+busted" }

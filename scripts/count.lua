@@ -38,7 +38,10 @@ if args.merge then
   result = cn.load_counts(args.files, { partial = args.partial }):save(args.out)
 else
   local settings = cn.options.pick(args, cn.options.of.ngrams)
-  settings.periods, settings.part, settings.save_every = args.periods, args.part, args.save_every
+  for name, value in pairs(cn.options.pick(args, cn.options.of.counting)) do
+    settings[name] = value
+  end
+  settings.periods = args.periods
   settings.out, settings.download = args.out, true
   result = cn.ngrams(args.files, settings)
 end

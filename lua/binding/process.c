@@ -137,6 +137,14 @@ static int program(lua_State *L) {
   return 1;
 }
 
+// machine() -> its host name
+static int machine(lua_State *L) {
+  char name[256] = "";
+  gethostname(name, sizeof name - 1);
+  lua_pushstring(L, name);
+  return 1;
+}
+
 static int follow_parent(lua_State *L) {
   (void)L;
   cn_process_follow_parent();
@@ -182,10 +190,10 @@ static int lock(lua_State *L) {
   return self->held;
 }
 
-static const luaL_Reg functions[] = {{"start", start},   {"wait", wait_for},
-                                     {"status", status}, {"program", program},
-                                     {"lock", lock},     {"follow_parent", follow_parent},
-                                     {"load", load},     {"watch", watch},
-                                     {"visit", visit},   {"defer_interrupts", defer_interrupts},
-                                     {NULL, NULL}};
+static const luaL_Reg functions[] = {{"start", start},     {"wait", wait_for},
+                                     {"status", status},   {"program", program},
+                                     {"lock", lock},       {"follow_parent", follow_parent},
+                                     {"load", load},       {"watch", watch},
+                                     {"visit", visit},     {"defer_interrupts", defer_interrupts},
+                                     {"machine", machine}, {NULL, NULL}};
 BIND_MODULE(process, functions)

@@ -45,6 +45,22 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# install_daemons GROUP: as install_packages, but no service is started, now or at the next boot.
+install_daemons() (
+  local missing package policy=/usr/sbin/policy-rc.d as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  mapfile -t missing < <(missing_packages "$1")
+  if ((${#missing[@]})) && command -v apt-get >/dev/null && [[ ! -e $policy ]]; then
+    trap '"${as_root[@]}" rm -f "$policy"' EXIT
+    printf '#!/bin/sh\nexit 101\n' | "${as_root[@]}" install -m 755 /dev/stdin "$policy"
+  fi
+  install_packages "$1"
+  command -v apt-get >/dev/null && command -v systemctl >/dev/null || return 0
+  for package in "${missing[@]}"; do
+    "${as_root[@]}" systemctl disable --quiet "$package.service" 2>/dev/null || true
+  done
+)
+
 # install_node_modules FOLDER: installs what the folder's lock file pins, unless it is there.
 install_node_modules() {
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||

@@ -1,5 +1,6 @@
 -- The folder in which one run's tasks meet. It goes when it is closed or, if its owner was killed,
 -- when the next run starts.
+local digest = require "connote.core.digest"
 local files = require "connote.files"
 local lfs = require "lfs"
 local paths = require "connote.paths"
@@ -36,13 +37,21 @@ local function remove(path)
   os.remove(path)
 end
 
+---Removes a folder of ours, as far as it can: a network file system keeps a file that is in use.
+---@param path string
+function folder.remove(path)
+  pcall(remove, path)
+end
+
 ---@param parent string
-local function remove_abandoned(parent)
+---@param prefix string
+local function remove_abandoned(parent, prefix)
   for _, path in ipairs(files.list(parent)) do
-    local changed = files.name(path):find "^connote%-%x+$" and lfs.attributes(path, "modification")
+    local changed = files.name(path):sub(1, #prefix) == prefix
+      and lfs.attributes(path, "modification")
     local lock <close> = changed and os.time() - changed > SETTLED and process.lock(path) or nil
     if lock then
-      pcall(remove, path)
+      folder.remove(path)
     end
   end
 end
@@ -51,8 +60,10 @@ end
 function folder.new()
   local parent = folder.cache() .. "/work"
   files.make_folder(parent)
-  remove_abandoned(parent)
-  local name = ("connote-%x%x"):format(os.time(), math.floor(system.now() * 1e9))
+  -- Some shared file systems lock within a machine only, so each machine tidies up after itself.
+  local prefix = "connote-" .. digest.text(process.machine()):sub(1, 8)
+  remove_abandoned(parent, prefix)
+  local name = ("%s-%x%x"):format(prefix, os.time(), math.floor(system.now() * 1e9))
   local path = parent .. "/" .. name
   files.make_folder(path)
   return setmetatable({ path = path, name = name, lock = process.lock(path) }, Folder)
@@ -62,7 +73,7 @@ function Folder:close()
   if self.lock then
     self.lock:close()
   end
-  pcall(remove, self.path)
+  folder.remove(self.path)
 end
 Folder.__close, Folder.__gc = Folder.close, Folder.close
 

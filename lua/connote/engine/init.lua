@@ -16,6 +16,7 @@ local system = require "connote.core.system"
 ---@field tasks any[] plain values
 ---@field folder connote.WorkFolder
 ---@field functions? function[] those whose dumps are among the values
+---@field memory? number the bytes that a task needs, where that is known
 ---@field retry? boolean a task that raised an error may do better another time
 
 ---A job under way, as the engines see it.

@@ -9,7 +9,7 @@ local sbatch = {}
 local RESERVED = { "--array", "-a", "--job-name", "-J", "--wrap", "--wait", "-W", "--test-only" }
 
 -- These reach the tasks even where sbatch is told to export nothing.
-local VARIABLES = { "CONNOTE_CACHE", "CONNOTE_MIRROR", "CONNOTE_OFFLINE" }
+local VARIABLES = { "CONNOTE_CACHE", "CONNOTE_MIRROR", "CONNOTE_OFFLINE", "CONNOTE_TIMEOUT" }
 
 ---The user's options as separate words. A value may hold spaces, with or without quotes.
 ---@param given? string[] each one option or several
@@ -54,11 +54,12 @@ function sbatch.log(folder, id)
   return ("%s/slurm-%s.log"):format(folder, id)
 end
 
----@param folder connote.WorkFolder
+---@param job connote.Job
 ---@param count integer tasks in the array
 ---@param settings table
 ---@return string[]
-function sbatch.command(folder, count, settings)
+function sbatch.command(job, count, settings)
+  local folder = job.folder
   local words = {
     "sbatch",
     "--parsable",
@@ -68,6 +69,9 @@ function sbatch.command(folder, count, settings)
     settings.threads and "--cpus-per-task=" .. settings.threads or nil,
   }
   local own = sbatch.words(settings.sbatch)
+  if job.memory and not (" " .. table.concat(own, " ")):find " %-%-mem" then
+    words[#words + 1] = ("--mem=%dM"):format(math.ceil(job.memory / 2 ^ 20))
+  end
   return table.move(own, 1, #own, #words + 1, words)
 end
 

@@ -79,7 +79,7 @@ function Run:submit_array()
   local folder = self.tasks.job.folder
   self.submitted = true
   local taken, output =
-    self:ask(sbatch.command(folder, count, self.settings), sbatch.script(folder, indexes))
+    self:ask(sbatch.command(self.tasks.job, count, self.settings), sbatch.script(folder, indexes))
   local job, cluster = ("\n" .. output):match "\n(%d+);?([^%s;]*)$"
   if taken and job then
     self.cluster = cluster ~= "" and "--clusters=" .. cluster or nil

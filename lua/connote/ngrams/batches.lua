@@ -83,7 +83,7 @@ end
 ---The folder's name stands for everything that its runs depend on, so other work is never taken up.
 ---@param plan connote.CountPlan
 ---@return string
-local function work_folder(plan)
+function batches.work_folder(plan)
   local settings = plan.settings
   local facts =
     { LAYOUT, settings.lowercase, settings.cut_tags, settings.whole_shards, plan.periods }
@@ -148,7 +148,7 @@ function batches.count(plan, finish)
     disk.check_space(nil, LEAST_SPACE * shards.bytes(list))
     return finish(count_batch(plan, 1, #list))
   end
-  local state <close> = work.open(work_folder(plan), #plan.periods)
+  local state <close> = work.open(batches.work_folder(plan), #plan.periods)
   count_rest(plan, state)
   local sums = {}
   for period = 1, #plan.periods do

@@ -126,6 +126,7 @@ local CALL_OPTIONS = { { "out", type = "string" }, { "download", type = "boolean
 ---With `download = true`, a name such as "google-books-eng-us-2012" streams that corpus. `out` saves
 ---the counts (with `periods`, in that folder), and `part = "3/10"` counts one share of the shards.
 ---After an interruption, the same call goes on from its last save, made every `save_every` ("2G").
+---`engine = "slurm"` counts `tasks` shares as a job array, with your `sbatch` options, and adds them up.
 ---@param source connote.Files
 ---@param given? table
 ---@return connote.Counts|connote.Counts[]
@@ -134,7 +135,9 @@ function ngrams.count(source, given)
   local checked =
     options.check(given, command.flatten { of.ngrams, of.periods, of.counting, CALL_OPTIONS })
   local plan = make_plan(source, checked)
-  return require("connote.ngrams.batches").count(plan, function(handles, only_copy)
+  require("connote.engine").check(checked)
+  local counter = (checked.engine == "slurm" or checked.tasks) and "spread" or "batches"
+  return require("connote.ngrams." .. counter).count(plan, function(handles, only_copy)
     local results = {}
     for i, handle in ipairs(handles) do
       results[i] = counts.wrap(handle)
@@ -152,7 +155,7 @@ function ngrams.count(source, given)
     end
     note_skipped(results)
     return checked.periods and results or results[1]
-  end)
+  end, checked)
 end
 
 ---Opens saved counts, and adds up several. They must have been counted with the same `years`, `tags`

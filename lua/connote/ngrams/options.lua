@@ -2,6 +2,7 @@
 local errors = require "connote.errors"
 local log = require "connote.log"
 local options = require "connote.options"
+require "connote.engine"
 
 local counting = {}
 
@@ -150,6 +151,13 @@ options.of.counting = {
     value = "SIZE",
     help = "save the work in progress whenever so much of the shards has been read",
   },
+  {
+    "tasks",
+    type = "integer",
+    min = 1,
+    help = "count so many shares, each in a process of its own (default with Slurm: 100)",
+  },
+  table.unpack(options.of.engine),
 }
 
 return counting

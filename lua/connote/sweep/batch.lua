@@ -48,6 +48,16 @@ local function encode(spec, how)
   return pack.encode({ inputs = spec.inputs, run = spec.run }, "sweep", values.describer(how))
 end
 
+---@param value any
+local function refuse_object(value)
+  if type(value) ~= "table" or getmetatable(value) then
+    errors.raise(
+      "a grid cannot hold %s; put it in inputs, and its name in the grid",
+      errors.show(value)
+    )
+  end
+end
+
 ---What all the points depend on.
 ---@param spec connote.BatchSpec
 ---@return string
@@ -98,7 +108,7 @@ function batch.compute(spec, settings)
   local results = work and work.path or folder.cache() .. "/sweeps/" .. key_of(spec)
   local keys, tasks, task_of, still_hold = {}, {}, {}, facts.checker()
   for i, at in ipairs(spec.points) do
-    keys[i] = digest.text(pack.encode(at, "the grid"))
+    keys[i] = digest.text(pack.encode(at, "the grid", refuse_object))
     local kept = not task_of[keys[i]] and point.fetch(results, keys[i])
     if not task_of[keys[i]] and not (kept and still_hold(kept.facts)) then
       tasks[#tasks + 1] = { point = at, key = keys[i] }

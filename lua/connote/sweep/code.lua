@@ -1,6 +1,7 @@
 -- A point's function on its way to another process: its bytecode, and the outer variables that it
 -- uses. There it gets only the globals whose answers the cache key covers.
 local errors = require "connote.errors"
+local paths = require "connote.paths"
 
 local code = {}
 
@@ -20,6 +21,8 @@ local PURE = {
   "type",
   "xpcall",
   "setmetatable",
+  "getmetatable",
+  "collectgarbage",
   "math",
   "string",
   "table",
@@ -59,12 +62,20 @@ function code.environment(print)
   })
 end
 
+---Whether a value is a function that every process has, and not one that a script put in its place.
+---@param value any
+---@return boolean
+local function is_shipped(value)
+  local source = type(value) == "function" and debug.getinfo(value, "S").source
+  return source == "=[C]" or source and source:find("@" .. paths.library .. "/", 1, true) == 1
+end
+
 ---A table of data is not one: it goes by value, with any changes that a script has made to it.
 ---@param value any
 ---@return boolean
 local function is_module(value)
   for _, field in next, type(value) == "table" and value or {} do
-    if type(field) == "function" then
+    if is_shipped(field) then
       return true
     end
   end
@@ -79,7 +90,7 @@ function code.names()
     local below = {}
     for _, parent in ipairs(level) do
       for key, value in next, parent.value do
-        local named = type(value) == "function" or depth < 3 and is_module(value)
+        local named = is_shipped(value) or depth < 3 and is_module(value)
         local path = table.move(parent, 1, depth - 1, 1, { [depth] = key, value = value })
         local rival = names[value]
         if named and (not rival or #rival == depth and tostring(key) < tostring(rival[depth])) then

@@ -42,7 +42,8 @@ local SPEC = {
 local function combinations(grid)
   local points = { {} }
   for _, name in ipairs(pack.keys(grid, "the grid")) do
-    local choices = type(grid[name]) == "table" and grid[name] or { grid[name] }
+    local is_list = type(grid[name]) == "table" and not getmetatable(grid[name])
+    local choices = is_list and grid[name] or { grid[name] }
     if #choices == 0 then
       errors.raise("the grid has no list of values for %s", name)
     elseif #points * #choices > MOST_POINTS then
