@@ -1,5 +1,7 @@
 #include "text/tokens.h"
 
+#include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 static bool is_ascii_alphanumeric(int32_t c) {
@@ -46,6 +48,29 @@ static role role_of(int32_t point) {
   return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL ? LETTER : BREAKER;
 }
 
+// French and Italian words that lose their vowel before another word: l'homme, dell'arte.
+static const char *const ELIDED[] = {"c",   "d",    "j",     "l",      "m",      "n",      "s",
+                                     "t",   "qu",   "jusqu", "lorsqu", "puisqu", "quoiqu", "un",
+                                     "all", "dall", "dell",  "nell",   "sull",   "quest",  "quell"};
+
+static bool starts_with_vowel(const char *at, const char *stop) {
+  int32_t point, parts[4];
+  if (at == stop || utf8proc_iterate((const uint8_t *)at, stop - at, &point) < 0)
+    return false;
+  utf8proc_decompose_char(utf8proc_tolower(point), parts, CN_COUNT(parts), UTF8PROC_DECOMPOSE,
+                          NULL);
+  return parts[0] == 0xe6 || parts[0] == 0x153 || // the ligatures ae and oe
+         (parts[0] >= 'a' && parts[0] <= 'z' && strchr("aeiouyh", parts[0]));
+}
+
+// Whether an apostrophe between `word` and `next` parts two words.
+static bool is_elision(cn_span word, const char *next, const char *stop) {
+  for (size_t i = 0; i < CN_COUNT(ELIDED); i++)
+    if (strlen(ELIDED[i]) == word.size && strncasecmp(ELIDED[i], word.data, word.size) == 0)
+      return starts_with_vowel(next, stop);
+  return false;
+}
+
 cn_span cn_next_word(cn_token_rule rule, cn_span *run) {
   const char *at = run->data, *stop = at + run->size, *start = NULL, *end = NULL;
   if (rule == CN_TOKENS_WHITESPACE) {
@@ -58,6 +83,9 @@ cn_span cn_next_word(cn_token_rule rule, cn_span *run) {
     role kind = role_of(point);
     bool after_joiner = start && end < at;
     if (start && (kind == BREAKER || (after_joiner && kind == JOINER)))
+      break;
+    bool apostrophe = point == '\'' || point == 0x2019 || point == 0x2bc;
+    if (start && apostrophe && is_elision((cn_span){start, (size_t)(at - start)}, at + size, stop))
       break;
     if (!start && kind == LETTER)
       start = at;

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 typedef enum {
-  CN_TOKENS_WORDS, // runs of letters, marks and digits, with apostrophes and underscores inside
+  CN_TOKENS_WORDS,      // letters, marks and digits, with underscores and most apostrophes inside
   CN_TOKENS_WHITESPACE, // whatever stands between ASCII white space
 } cn_token_rule;
 

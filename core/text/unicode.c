@@ -7,7 +7,9 @@ enum {
   MODIFIER_APOSTROPHE = 0x2bc,
   CAPITAL_SIGMA = 0x3a3,
   FINAL_SIGMA = 0x3c2,
+  TATWEEL = 0x640, // stretches an Arabic word to fill the line
   CURLY_APOSTROPHE = 0x2019,
+  WORD_JOINER = 0x2060,
   BYTE_ORDER_MARK = 0xfeff,
   REPLACEMENT = 0xfffd,
 };
@@ -50,10 +52,21 @@ static size_t respell(int32_t *points, size_t count, bool lowercase) {
       point = FINAL_SIGMA;
     else if (lowercase)
       point = utf8proc_tolower(point);
-    if (point != SOFT_HYPHEN && point != BYTE_ORDER_MARK)
+    if (point != SOFT_HYPHEN && point != BYTE_ORDER_MARK && point != TATWEEL &&
+        point != WORD_JOINER)
       points[kept++] = point;
   }
   return kept;
+}
+
+// Latin ligatures and the shapes of Arabic letters, as text copied from a PDF has them.
+static bool has_presentation_form(cn_span word) {
+  while (word.size) {
+    int32_t point = take(&word);
+    if ((point >= 0xfb00 && point <= 0xfbff) || (point >= 0xfe80 && point <= 0xfefc))
+      return true;
+  }
+  return false;
 }
 
 static cn_status normalise_unicode(cn_job *job, cn_span word, bool lowercase, cn_buffer *normal) {
@@ -62,6 +75,8 @@ static cn_status normalise_unicode(cn_job *job, cn_span word, bool lowercase, cn
   CN_TRY(CN_RESERVE(job, normal->data, normal->capacity, room * sizeof(int32_t)));
   int32_t *points = (int32_t *)normal->data;
   utf8proc_option_t compose = UTF8PROC_COMPOSE | UTF8PROC_STABLE;
+  if (has_presentation_form(word))
+    compose |= UTF8PROC_COMPAT;
   utf8proc_ssize_t count =
       utf8proc_decompose((const uint8_t *)word.data, (utf8proc_ssize_t)word.size, points,
                          (utf8proc_ssize_t)room, compose);

@@ -7,8 +7,9 @@
 size_t cn_utf8_valid(cn_span text);
 
 // Replaces the content of `normal` with the word's standard spelling: composed (NFC), with straight
-// apostrophes, without soft hyphens, and in lower case if asked. Lower-casing is not case folding:
-// "Straße" becomes "straße". Bytes that are not UTF-8 stay as they are.
+// apostrophes, without soft hyphens, tatweel or printers' ligatures, and in lower case if asked.
+// Lower-casing is not case folding: "Straße" becomes "straße". Bytes that are not UTF-8 stay as
+// they are.
 cn_status cn_normalise(cn_job *job, cn_span word, bool lowercase, cn_buffer *normal);
 
 // Replaces the content of `other` with a standard spelling as other programs may have stored it:

@@ -146,6 +146,18 @@ static bool is_heading(const char *line, const char *end) {
   return line[0] == '=' && end[-1] == '=';
 }
 
+// A line that starts like a row may be the end of a file's caption instead, with prose after it.
+static const char *end_of_row(const char *at, const char *end) {
+  for (size_t links = 0; at < end; at++) {
+    if (at[0] != at[1] || (*at != '[' && *at != ']'))
+      continue;
+    if (*at == ']' && !links)
+      return at;
+    links = *at++ == '[' ? links + 1 : links - 1;
+  }
+  return end;
+}
+
 // Templates often open or close a table. So a row counts as one outside a table too, and a heading
 // ends any table.
 void cn_strip_lines(cn_stage *stage) {
@@ -160,11 +172,8 @@ void cn_strip_lines(cn_stage *stage) {
     } else if (is_heading(line, end)) {
       tables = 0;
     } else if (!tables && line < end) {
-      // A row's brackets stay, as it may be the last line of a file's caption.
-      bool row = line[0] == '|' || line[0] == '!';
-      for (; row && line < end; line++)
-        if (*line == '[' || *line == ']')
-          *stage->out++ = *line;
+      if (line[0] == '|' || line[0] == '!')
+        line = end_of_row(line, end);
       memcpy(stage->out, line, (size_t)(end - line));
       stage->out += end - line;
       if (end < stage->end)

@@ -90,6 +90,9 @@ end
 function corpus.text(source, settings)
   local checked = options.check(settings, options.of.text)
   local paths, name = corpus.locate(source)
+  if require("connote.wikipedia").starts_with_dump(paths) then
+    errors.raise("%s is a Wikipedia dump; read it with cn.wikipedia or --wikipedia", paths[1])
+  end
   local handle = phrases.join(core.read(paths, checked), checked)
   checked.threads = nil
   return corpus.wrap(handle, name, paths, checked)

@@ -84,13 +84,18 @@ function wikipedia.read(source, settings)
   return self
 end
 
+---@param paths string[]
+---@return boolean
+function wikipedia.starts_with_dump(paths)
+  return paths[1] ~= "-" and files.kind(paths[1]) == "file" and core.recognise(paths[1])
+end
+
 ---Whether files are Wikipedia dumps, by the content of the first. A pipe counts as text, as a look
 ---would use it up.
 ---@param source connote.Files
 ---@return boolean
 function wikipedia.recognise(source)
-  local first = corpus.locate(source)[1]
-  return files.kind(first) == "file" and core.recognise(first)
+  return wikipedia.starts_with_dump((corpus.locate(source)))
 end
 
 return wikipedia

@@ -33,6 +33,50 @@ describe("cn.text", function()
     assert.equal("straße οδος σας", tokenised "Straße ΟΔΟΣ ΣΑΣ")
   end)
 
+  for _, case in ipairs {
+    {
+      "Swedish",
+      "”Här på Öland, i Sverige”, sa Åsa.",
+      "här på öland i sverige sa åsa",
+    },
+    {
+      "German",
+      "„Größe“ – ÜBER die Straße; geht’s?",
+      "größe über die straße geht's",
+    },
+    {
+      "French",
+      "«\u{202f}L’Été qu'il a vu aujourd’hui, c'est l'œuvre d'Hélène\u{a0}!»",
+      "l été qu il a vu aujourd'hui c est l œuvre d hélène",
+    },
+    { "English", "I'm o'clock, all's ma'am d'Arcy T's", "i'm o'clock all's ma'am d arcy t's" },
+    {
+      "Russian",
+      "«Ёжик» — мои\u{306} ДРУГ, за\u{301}мок №5",
+      "ёжик мой друг за\u{301}мок 5",
+    },
+    {
+      "Greek",
+      "Ο ΚΟΣΜΟΣ\u{387} τι\u{301} είναι\u{37e} Απ’ το Ἄργος",
+      "ο κοσμος τί είναι απ το ἄργος",
+    },
+    {
+      "Hindi",
+      "हिन्दी भाषा है।मैं १२३ क्\u{200d}ष \u{95b}रा॥",
+      "हिन्दी भाषा है मैं १२३ क्\u{200d}ष \u{91c}\u{93c}रा",
+    },
+    {
+      "Arabic",
+      "\u{200f}كَتَبَ الولد،كتـــاب؟ ١٢٣ \u{fedb}\u{fe98}\u{fe8e}\u{fe8f}",
+      "كَتَبَ الولد كتاب ١٢٣ كتاب",
+    },
+    { "printers' ligatures", "\u{fb01}ne o\u{fb03}ce", "fine office" },
+  } do
+    it("tokenises " .. case[1], function()
+      assert.equal(case[3], tokenised(case[2]))
+    end)
+  end
+
   it("ignores a byte-order mark, empty lines and the kind of line end", function()
     local clean = cn.text(support.file("a", "one two\nthree\n")):digest()
     for _, content in ipairs { "\u{feff}one two\r\n\r\nthree", "\n\none two\rthree\r" } do
