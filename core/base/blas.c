@@ -1,11 +1,9 @@
 #include "base/blas.h"
 
-#include "base/memory.h"
-
 #include <dlfcn.h>
+#include <sys/mman.h>
 
-// OpenBLAS maps a buffer for itself and one for each caller, and retries for ever if it cannot.
-static const double BUFFER_BYTES = 136e6;
+enum { BUFFER_MEGABYTES = 130 };
 
 cn_blas_routines cn_blas;
 
@@ -14,11 +12,24 @@ static cn_status find(cn_job *job, void *library, const char *name, void *routin
   return *(void **)routine ? CN_OK : CN_FAIL(job, "cannot load OpenBLAS: %s", dlerror());
 }
 
+// OpenBLAS maps a buffer for itself and one for each thread that calls it, and retries for ever if
+// it cannot. Its code takes about as much again.
+static cn_status check_address_space(cn_job *job) {
+  size_t megabytes = ((size_t)job->threads + 2) * BUFFER_MEGABYTES;
+  void *room = mmap(NULL, megabytes << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED)
+    return CN_FAIL(job,
+                   "OpenBLAS needs %zu MB of address space; raise `ulimit -v` or use fewer threads",
+                   megabytes);
+  munmap(room, megabytes << 20);
+  return CN_OK;
+}
+
 cn_status cn_blas_load(cn_job *job) {
   static bool loaded;
   if (loaded)
     return CN_OK;
-  CN_TRY(cn_check_memory(job, 2 * BUFFER_BYTES, "OpenBLAS", "raise the limit on memory"));
+  CN_TRY(check_address_space(job));
   void *library;
   CN_BLAS(library = dlopen(CN_BLAS_LIBRARY, RTLD_NOW | RTLD_GLOBAL));
   void *lapacke = library ? dlopen(CN_LAPACKE_LIBRARY, RTLD_LAZY) : NULL;

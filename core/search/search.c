@@ -375,9 +375,12 @@ cn_status cn_sketch_model(cn_job *job, cn_model *model) {
   // The struct takes the room of one more panel, which keeps what follows it aligned.
   size_t panels = cn_panels_for(model->words.count);
   size_t panel_bytes = CN_PANEL * sizeof(float) + cn_panel_size(model->vector_size);
-  cn_sketch *sketch = cn_alloc_large(job, panels + 1, panel_bytes);
+  double with_model = (double)(panels * panel_bytes) * (1 + sizeof(float));
+  cn_job optional = {0};
+  bool fits = cn_check_memory(&optional, with_model, "", "") == CN_OK;
+  cn_sketch *sketch = fits ? cn_alloc_large(&optional, panels + 1, panel_bytes) : NULL;
   if (!sketch)
-    return CN_FAILED;
+    return CN_OK;
   sketch->steps = (float *)sketch + CN_PANEL;
   sketch->panels = (int8_t *)(sketch->steps + panels * CN_PANEL);
   cn_sketch_function *fill = CN_SIMD_PICK(cn_sketch_panel);

@@ -35,6 +35,6 @@ void cn_neighbours_free(cn_neighbours *found);
 // and a model's first `limit` words among themselves (`ids` NULL) are faster still.
 cn_status cn_nearest(cn_job *job, cn_queries queries, cn_search search, cn_neighbours *found);
 
-// Gives the model an 8-bit copy of its vectors, if it has none. That takes as long as a dozen
-// searches for one query, and makes all later ones several times faster.
+// Gives the model an 8-bit copy of its vectors, if it has none and memory allows. That takes as
+// long as a dozen searches for one query, and makes all later ones several times faster.
 cn_status cn_sketch_model(cn_job *job, cn_model *model);

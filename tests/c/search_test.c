@@ -184,16 +184,29 @@ static void test_analogies_from_few_words_equal_those_asked_one_by_one(void **st
   }
 }
 
+static atomic_bool cancelled;
+static int reports;
+
+static void cancel_at_first_report(const cn_progress *at) {
+  assert_true(at->done < at->total);
+  reports++;
+  cancelled = true;
+}
+
 static void test_a_cancelled_search_stops(void **state) {
   (void)state;
-  cn_model model = model_of((search_trial){100, 8, 0, SPREAD}, 1);
-  atomic_bool cancelled = true;
-  cn_job job = {.threads = 2, .cancel = &cancelled};
-  cn_neighbours found;
-  cn_queries queries = {.count = 100, .model = &model};
-  assert_int_equal(cn_nearest(&job, queries, (cn_search){.model = &model, .k = 3}, &found),
-                   CN_INTERRUPTED);
-  cn_neighbours_free(&found);
+  cn_model model = model_of((search_trial){9000, 4, 0, SPREAD}, 1);
+  for (size_t count = 100; count <= 9000; count += 8900) {
+    cancelled = false;
+    reports = 0;
+    cn_job job = {.threads = 2, .cancel = &cancelled, .report = cancel_at_first_report};
+    cn_neighbours found;
+    cn_queries queries = {.count = count, .model = &model};
+    assert_int_equal(cn_nearest(&job, queries, (cn_search){.model = &model, .k = 3}, &found),
+                     CN_INTERRUPTED);
+    assert_int_equal(reports, 1);
+    cn_neighbours_free(&found);
+  }
   cn_model_free(&model);
 }
 

@@ -110,13 +110,16 @@ describe("nearest_all", function()
     assert.matches("closed", support.error_of(all.head, all))
   end)
 
-  it("stops at Ctrl-C", function()
+  it("stops at Ctrl-C, and the model can be searched again", function()
     local script = [[local model = cn.load "glove-sample"
       local words = model:words()
-      for _ = 1, 6 do table.move(words, 1, #words, #words + 1) end
-      local killer = io.popen("sleep 1; kill -INT $PPID")
-      model:nearest_all { words = words, k = 1, threads = 1 }]]
-    assert.matches("interrupted", support.connote("-e", script).err)
+      for _ = 1, 3 do table.move(words, 1, #words, #words + 1) end
+      local killer = io.popen("sleep 0.4; kill -INT $PPID")
+      print(pcall(function()
+        while true do model:nearest_all { words = words, k = 1, threads = 1 } end
+      end))
+      print(model:nearest("golf", 1)[1].word)]]
+    assert.matches("interrupted!?\ntennis\n", support.connote("-e", script).out)
   end)
 end)
 
@@ -205,6 +208,7 @@ describe("evaluate", function()
     -- The cosines rank 4, 3, 2, 1 and the ratings 4, 2, 3, 1: rho = 1 - 6 x 2 / (4 x 15).
     for _, content in ipairs {
       "# Word 1\tWord 2\tHuman\na\tb\t9.5\na\tc\t2\na\td\t3\na\te\t1\na\tz\t5\n",
+      "rating,word1,word2\n9.5,a,b\n2,a,c\n3,a,d\n1,a,e\n5,a,z\n",
       "Word 1;Word 2;Mean\na;b;9,5\na;c;2\na;d;3\na;e;1\na;z;5\n",
       "word1 word2 POS score sd\na b N 9.5 1\na c N 2 2\na d V 3 3\na e N 1 4\na z N 5 1\n",
     } do
@@ -225,6 +229,7 @@ describe("evaluate", function()
       support.error_of(evaluate, ": s\na b c d\na b c\n")
     )
     assert.matches(":3: a rated pair needs", support.error_of(evaluate, "a,b,1\na,c,2\na,d,\n"))
+    assert.matches(":2: a rated pair needs", support.error_of(evaluate, "a,b,1\na,c,inf\na,d,3\n"))
     assert.matches("is not a test", support.error_of(evaluate, "rich,poor\ngood,bad\n"))
     assert.matches("no item can be used", support.error_of(evaluate, ": s\np q r s\n"))
     assert.matches("cannot be ranked", support.error_of(evaluate, "a,b,1\na,c,1\n"))

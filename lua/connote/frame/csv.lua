@@ -74,14 +74,18 @@ end
 ---@param separator string
 ---@return string
 function csv.encode(frame, separator)
-  local lines, cells = {}, {}
+  local lines, cells, known = {}, {}, {} -- long frames repeat their words
   for i = 0, #frame do
     local row = frame[i]
     for j, name in ipairs(frame.columns) do
       local value = i == 0 and name or row[name]
       -- The reader lower-cases bare names, and takes spaces for separators when there is no other.
       local capital = i == 0 and unicode.normalise(name, true) ~= name
-      cells[j] = cell(value, capital or #frame.columns == 1 and tostring(value):find " " ~= nil)
+      cells[j] = known[value]
+        or cell(value, capital or #frame.columns == 1 and tostring(value):find " " ~= nil)
+      if i > 0 and type(value) == "string" then
+        known[value] = cells[j]
+      end
     end
     lines[i + 1] = table.concat(cells, separator) .. "\n"
   end

@@ -73,29 +73,45 @@ local function questions_of(sheet)
   return questions
 end
 
+---Whether most of a column's filled cells are numbers; nil if it has none.
+---@param rows connote.Frame
+---@param name string
+---@return boolean?
+local function is_numeric(rows, name)
+  local lead = nil
+  for _, row in ipairs(rows) do
+    if row[name] ~= nil then
+      lead = (lead or 0) + (numbers.is(tostring(row[name])) and 1 or -1)
+    end
+  end
+  return lead and lead > 0
+end
+
 ---The first two columns of text, and the column of ratings.
 ---@param rows connote.Frame
 ---@param source string
 ---@param rating? string
 ---@return string[] columns
 local function pair_columns(rows, source, rating)
-  local columns, numeric = {}, {}
+  local columns, numeric, after_words = {}, {}, nil
   for _, name in ipairs(rows.columns) do
-    local kind = nil
-    for _, row in ipairs(rows) do
-      kind = kind or row[name] ~= nil and type(row[name])
-    end
-    columns[#columns + 1] = kind == "string" and #columns < 2 and name or nil
-    numeric[#numeric + 1] = kind == "number" and (rating or #columns == 2) and name or nil
+    local kind = is_numeric(rows, name)
+    columns[#columns + 1] = kind == false and #columns < 2 and name or nil
+    numeric[#numeric + 1] = kind and name or nil
+    after_words = after_words or kind and #columns == 2 and name
   end
   if #columns < 2 or #numeric == 0 then
     local expected = "four words on each line (analogies), or two words and a number (similarities)"
     errors.raise("%s is not a test; it needs %s", source, expected)
-  elseif #numeric > 1 and not rating then
-    log.note("%s: taking the ratings from the column %s; rating picks another", source, numeric[1])
   end
-  columns[3] = options.value(rating and rating:lower(), { "column", choices = numeric })
-    or numeric[1]
+  local chosen = options.value(rating and rating:lower(), { "column", choices = numeric })
+  columns[3] = chosen or after_words or numeric[#numeric]
+  if #numeric > 1 and not chosen then
+    log.note("%s: taking the ratings from the column %s; rating picks another", source, columns[3])
+  end
+  if not (columns[2]:find "^column%d+$" or layout.names_side(columns[2])) then
+    log.note("%s: took %s as the header", source, errors.show(table.concat(rows.columns, ", ")))
+  end
   return columns
 end
 
@@ -112,8 +128,8 @@ function tests.read(source, settings)
   local rows, fail = read.sheet(sheet, options.pick(settings, options.of.read), {})
   local columns, items = pair_columns(rows, source, settings.rating), {}
   for i, row in ipairs(rows) do
-    local a, b, rating = row[columns[1]], row[columns[2]], row[columns[3]]
-    if a == nil or b == nil or type(rating) ~= "number" then
+    local a, b, rating = row[columns[1]], row[columns[2]], tonumber(row[columns[3]] or "")
+    if a == nil or b == nil or not (rating and math.abs(rating) < math.huge) then
       fail(i, "a rated pair needs two words and a number")
     end
     items[i] = { tostring(a), tostring(b), rating = rating }

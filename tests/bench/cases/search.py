@@ -82,7 +82,11 @@ print(f"{{sum(model.most_similar(word)[9][1] for word in words) / {queries}:.5f}
 
 def analogies(name: str, path: pathlib.Path) -> None:
     ours = lua(
-        'print(("%.4f"):format(model:evaluate(arg[2]).score))', path, QUESTIONS, setup=OURS, repeats=3
+        'print(("%.4f"):format(model:evaluate(arg[2]).score))',
+        path,
+        QUESTIONS,
+        setup=OURS,
+        repeats=3,
     )
     theirs = python(
         "print(f'{model.evaluate_word_analogies(arg[2])[0]:.4f}')", path, QUESTIONS, setup=GENSIM
