@@ -15,6 +15,7 @@ enum {
   LONGEST_BLOCK = 3 << 20, // bytes: 900,000 symbols of 20 bits, and their tables
   LOOK_AHEAD = 1 << 16,
   BLOCKS_A_THREAD = 6,
+  HUGE_PAGE = 2 << 20,
   MOST_FALSE_MARKS = 2,
 };
 
@@ -132,13 +133,20 @@ static void wrap_block(cn_span input, const block *one, uint8_t *stream) {
            CRC_BITS);
 }
 
+// libbz2 spends its time on random reads of one 3.6 MB table, which huge pages make cheaper.
+static void *allocate(void *job, int count, int size) {
+  size_t bytes = (size_t)count * (size_t)size;
+  return cn_alloc_large(job, bytes > HUGE_PAGE ? CN_MAX(bytes, 2 * (size_t)HUGE_PAGE) : bytes, 1);
+}
+
 static void unpack_block(cn_job *job, cn_span input, block *one) {
   size_t size = HEADER_BYTES + (one->end - one->start.bit) / 8 + WINDOW_BYTES;
   uint8_t *wrapped = cn_alloc(job, size, 1);
   if (!wrapped)
     return;
   wrap_block(input, one, wrapped);
-  bz_stream state = {.next_in = (char *)wrapped, .avail_in = (unsigned)size};
+  bz_stream state = {
+      .next_in = (char *)wrapped, .avail_in = (unsigned)size, .bzalloc = allocate, .opaque = job};
   cn_buffer *text = &one->text;
   int code = BZ2_bzDecompressInit(&state, 0, 0);
   for (text->size = 0; code == BZ_OK && state.avail_out == 0;) {
