@@ -80,7 +80,11 @@ function Corpus:select(test, name)
   if #chosen == 0 then
     errors.raise("no file of %s passes the test", self.name)
   end
-  return excerpt(self, chosen, errors.expect(name or "part of " .. self.name, "string", "the name"))
+  return excerpt(
+    self,
+    chosen,
+    errors.expect(name or ("part of " .. self.name), "string", "the name")
+  )
 end
 
 ---A bootstrap sample: as many documents as the corpus has, drawn with replacement. Documents are the

@@ -131,6 +131,19 @@ describe("cn.sweep", function()
     check("new3file", 1)
   end)
 
+  it("carries and keys the globals that run reads, as at the prompt, and no others", function()
+    local globals = { k = 2, x = "unused", ipairs = ipairs }
+    load("function twice(n) return n * k end", "prompt", "t", globals)()
+    local source = "local point = ... return (function() return twice(point.x) end)()"
+    local spec = { grid = { x = 5 }, run = load(source, "prompt", "t", globals) }
+    assert.equal(10, sweep(spec)[1].value)
+    globals.x = io.stdout
+    assert.equal(1, select(2, sweep(spec)))
+    globals.k = 3
+    assert.equal(15, sweep(spec)[1].value)
+    assert.matches("run changed k", failure(load("k = k + 1 return k", "prompt", "t", globals)))
+  end)
+
   it("computes a damaged result again", function()
     local spec = { grid = { x = 1 }, run = load "return 'right'" }
     sweep(spec)
@@ -167,7 +180,7 @@ describe("cn.sweep", function()
         return os.time()
       end)
     )
-    assert.matches('no global "corpus"; pass it in inputs', failure(load "return #corpus"))
+    assert.matches('no variable "corpus" .*pass it in inputs', failure(load "return #corpus"))
     assert.matches(
       "run changed total",
       failure(function()

@@ -59,7 +59,7 @@ function Run:array_limit()
   if not started and errors.is_interrupt(answered) then
     error(answered, 0)
   elseif not (started and answered) then
-    local why = config or answered:match "cannot start.*" or answered
+    local why = config or tostring(answered):match "cannot start.*" or answered
     errors.raise(
       "the slurm engine must run on a cluster's login node, but Slurm does not answer: %s",
       why

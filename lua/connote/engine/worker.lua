@@ -10,7 +10,8 @@ local job, after = pack.decode(input)
 local task = pack.decode(input, nil, after)
 require("connote.core.system").threads(task.threads)
 
-local finished, problem = pcall(require(job.module).perform, job.shared, task.own)
+-- On a stack of its own, so that no error is blamed on the line that started this process.
+local finished, problem = coroutine.wrap(pcall)(require(job.module).perform, job.shared, task.own)
 if finished or not require("connote.errors").is_interrupt(problem) then
   files.write(task.mark, finished and "" or "error: " .. tostring(problem))
 end

@@ -18,7 +18,7 @@ local Ensemble = ensemble.Ensemble
 local function ask_all(self, ask)
   local write, problems = log.write, {}
   for _, model in Ensemble.models(self) do
-    log.write = function() end
+    log.write = function() end ---@diagnostic disable-line: duplicate-set-field
     local answered, problem = pcall(ask, model)
     log.write = write
     if not answered and errors.is_interrupt(problem) then

@@ -34,6 +34,7 @@ function spread.perform(plan, task)
       disk.sync(counts_path(task.stem, period))
     end
     files.write(task.stem .. ".years", pack.encode { plan.first_year, plan.last_year })
+    return true
   end)
 end
 

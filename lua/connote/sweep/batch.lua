@@ -1,5 +1,5 @@
 -- Computes a function at many points, each in a fresh process, unless the cache has the answer.
-local code = require "connote.sweep.code"
+local bytecode = require "connote.sweep.bytecode"
 local digest = require "connote.core.digest"
 local engine = require "connote.engine"
 local errors = require "connote.errors"
@@ -63,7 +63,7 @@ end
 ---@return string
 local function key_of(spec)
   local described = encode(spec, {
-    compiled = code.essence,
+    compiled = bytecode.essence,
     stored = function(value, kind)
       return kind.key(value)
     end,

@@ -1,39 +1,27 @@
 -- A point's function on its way to another process: its bytecode, and the outer variables that it
 -- uses. There it gets only the globals whose answers the cache key covers.
+local bytecode = require "connote.sweep.bytecode"
 local errors = require "connote.errors"
 local paths = require "connote.paths"
 
 local code = {}
 
-local PURE = {
-  "assert",
-  "error",
-  "ipairs",
-  "next",
-  "pairs",
-  "pcall",
-  "rawequal",
-  "rawget",
-  "rawlen",
-  "select",
-  "tonumber",
-  "tostring",
-  "type",
-  "xpcall",
-  "setmetatable",
-  "getmetatable",
-  "collectgarbage",
-  "math",
-  "string",
-  "table",
-  "utf8",
-  "coroutine",
-}
+local PURE = " assert collectgarbage coroutine error getmetatable ipairs math next pairs pcall rawequal "
+  .. "rawget rawlen rawset select setmetatable string table tonumber tostring type utf8 xpcall "
+local IMPURE = " _G arg debug dofile io load loadfile os package warn "
+local STANDARD = PURE .. IMPURE .. "cn print require "
+
+---@param list string names, each between spaces
+---@param name any
+---@return boolean
+local function among(list, name)
+  return list:find(" " .. tostring(name) .. " ", 1, true) ~= nil
+end
 
 ---@return table
 local function known_globals()
   local globals = { cn = require "connote" }
-  for _, name in ipairs(PURE) do
+  for name in PURE:gmatch "%S+" do
     globals[name] = _G[name]
   end
   return globals
@@ -48,16 +36,21 @@ function code.environment(print)
   ---@param name string
   ---@return table
   function globals.require(name)
-    return name == "connote" and globals.cn
-      or errors.raise("a point cannot require %s; pass its functions in inputs", errors.show(name))
+    if name ~= "connote" then
+      errors.raise("a point cannot require %s; require it outside run", errors.show(name))
+    end
+    return globals.cn
   end
   return setmetatable(globals, {
     ---@param name string
     __index = function(_, name)
-      if _G[name] ~= nil and name ~= "arg" then
+      if among(IMPURE, name) then
         errors.raise("a point cannot use %s, which the cache cannot see; use inputs and cn", name)
       end
-      errors.raise("a point has no global %s; pass it in inputs", errors.show(name))
+      errors.raise(
+        "there is no variable %s for a point to use; pass it in inputs",
+        errors.show(name)
+      )
     end,
   })
 end
@@ -114,66 +107,20 @@ function code.named(path)
   return value
 end
 
-local DUMP_HEADER, STRING, NUMBER = 32, 4, 3
-
----A function's instructions and constants without its place in the file, so that an edit elsewhere
----in the script keeps its results. The layout is that of Lua 5.4's ldump.c.
+---The outer variables of a function: the script's locals and globals that it uses.
 ---@param action function
----@return string
-function code.essence(action)
-  local dump, at, kept = string.dump(action, true), DUMP_HEADER + 1, {}
-  ---@param count integer
-  ---@return string
-  local function take(count)
-    at = at + count
-    return dump:sub(at - count, at - 1)
-  end
-  ---@return integer
-  local function size()
-    local value = 0
-    repeat
-      local byte = take(1):byte()
-      value = value << 7 | byte & 0x7f
-    until byte >= 0x80
-    return value
-  end
-  ---@param bytes string
-  local function keep(bytes)
-    kept[#kept + 1] = string.pack("s4", bytes)
-  end
-  ---@param nested boolean
-  local function prototype(nested)
-    size() -- no source
-    size() -- the first line
-    size() -- the last line
-    keep(take(3))
-    keep(take(4 * size()))
-    for _ = 1, size() do
-      local tag = take(1)
-      local kind = tag:byte() & 0xf
-      keep(tag .. take(kind == STRING and size() - 1 or kind == NUMBER and 8 or 0))
-    end
-    local upvalues, inner = take(3 * size()), size()
-    keep((nested and upvalues or "") .. inner)
-    for _ = 1, inner do
-      prototype(true)
-    end
-    take(4) -- four empty lists of debugging information
-  end
-  prototype(false)
-  assert(at == #dump + 1, "unknown layout of Lua's bytecode")
-  return table.concat(kept)
-end
-
----The outer variables of a function.
----@param action function
----@return table<string, any> values by name, without `_ENV`
-function code.upvalues(action)
+---@return table<string, any> values by name
+function code.variables(action)
   local values = {}
   for i = 1, debug.getinfo(action, "u").nups do
     local name, value = debug.getupvalue(action, i)
     if name ~= "_ENV" then
       values[name] = value
+    end
+    for _, global in ipairs(name == "_ENV" and bytecode.globals(action, i) or {}) do
+      if not among(STANDARD, global) then
+        values[global] = rawget(rawget(value, global) ~= nil and value or _G, global)
+      end
     end
   end
   return values
@@ -194,8 +141,9 @@ end
 ---@param values table<string, any>
 ---@param environment table
 function code.attach(action, values, environment)
+  local globals = setmetatable(values, { __index = environment, __newindex = environment })
   for i, name in ipairs(code.upvalue_names(action)) do
-    debug.setupvalue(action, i, name == "_ENV" and environment or values[name])
+    debug.setupvalue(action, i, name == "_ENV" and globals or rawget(values, name))
   end
 end
 

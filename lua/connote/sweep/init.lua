@@ -148,7 +148,7 @@ end
 
 ---Calls `run(point, inputs)` at every point of a grid, on all cores, and returns one frame with the
 ---grid's columns and those that `run` returned. Each point runs in a fresh process, and sees `cn`,
----its inputs, and copies of the local variables that `run` uses. Finished points are kept, so a
+---its inputs, and copies of the variables that `run` uses. Finished points are kept, so a
 ---stopped sweep resumes. Points that fail are reported, and listed in the result's `.failed`.
 ---@param spec connote.SweepSpec
 ---@return connote.Frame

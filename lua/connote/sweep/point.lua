@@ -18,7 +18,7 @@ local DIGEST_SIZE = 32
 local function snapshot(action)
   local describe = values.describer { stored = type, compiled = type }
   local states = {}
-  for name, value in pairs(code.upvalues(action)) do
+  for name, value in pairs(code.variables(action)) do
     states[name] = select(2, pcall(pack.encode, value, name, describe))
   end
   return states
@@ -28,7 +28,7 @@ end
 ---@param before table<string, string>
 local function refuse_changes(action, before)
   local after = snapshot(action)
-  for _, name in ipairs(code.upvalue_names(action)) do
+  for _, name in ipairs(pack.keys(after, "the variables")) do
     if after[name] ~= before[name] then
       local form =
         "run changed %s, but a point works on a copy in its own process; return the value"

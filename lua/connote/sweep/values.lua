@@ -60,7 +60,7 @@ end
 
 ---@class connote.Packing
 ---@field stored fun(value: table, kind: connote.StoredKind): any describes a corpus, counts or a model
----@field compiled? fun(action: function): string without it, functions are refused
+---@field compiled? fun(action: function): any without it, functions are refused
 
 ---@param how connote.Packing
 ---@return connote.Describe
@@ -68,7 +68,7 @@ function values.describer(how)
   local names = how.compiled and code.names() or {}
   return function(value)
     local meta = getmetatable(value)
-    local class = type(meta) == "table" and meta.__name
+    local class = type(meta) == "table" and meta.__name or ""
     if STORED[class] then
       return class,
         { name = value.name, missing = value.missing, content = how.stored(value, STORED[class]) }
@@ -80,7 +80,7 @@ function values.describer(how)
     elseif names[value] then
       return "library", names[value]
     elseif type(value) == "function" and how.compiled and debug.getinfo(value, "S").what ~= "C" then
-      local upvalues = code.upvalues(value)
+      local upvalues = code.variables(value)
       return "function", { how.compiled(value), code.upvalue_names(value) }, upvalues
     end
   end
