@@ -15,6 +15,7 @@
 struct cn_writer {
   int descriptor;
   bool replaces;            // an earlier file has the name
+  bool nameless;            // it gets its temporary name at the end
   char path[PATH_MAX];      // links resolved
   char temporary[PATH_MAX]; // empty for a scratch file, a device or a pipe
   uint64_t size;
@@ -22,16 +23,42 @@ struct cn_writer {
   char buffer[1 << 18];
 };
 
-static cn_status open_temporary(cn_job *job, cn_writer *writer) {
+// The length of the path's folder, with its closing slash.
+static int folder_length(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? (int)(slash + 1 - path) : 0;
+}
+
+// Gives the file a hidden name beside its path, creating it unless it is open already.
+static cn_status name_temporary(cn_job *job, cn_writer *writer) {
   static atomic_uint serial;
-  const char *slash = strrchr(writer->path, '/');
-  int folder = slash ? (int)(slash + 1 - writer->path) : 0;
-  do {
-    snprintf(writer->temporary, PATH_MAX, "%.*s.connote-%d-%u.part", folder, writer->path,
-             (int)getpid(), serial++);
-    writer->descriptor = open(writer->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  } while (writer->descriptor < 0 && errno == EEXIST);
-  return writer->descriptor < 0 ? cn_fail_errno(job, "cannot write", writer->path) : CN_OK;
+  char open_file[32];
+  snprintf(open_file, sizeof open_file, "/proc/self/fd/%d", writer->descriptor);
+  for (;;) {
+    snprintf(writer->temporary, PATH_MAX, "%.*s.connote-%d-%u.part", folder_length(writer->path),
+             writer->path, (int)getpid(), serial++);
+    if (!writer->nameless)
+      writer->descriptor = open(writer->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (writer->nameless
+            ? linkat(AT_FDCWD, open_file, AT_FDCWD, writer->temporary, AT_SYMLINK_FOLLOW) == 0
+            : writer->descriptor >= 0)
+      return CN_OK;
+    if (errno != EEXIST)
+      return cn_fail_errno(job, "cannot write", writer->path);
+  }
+}
+
+// Where it can, a file has no name until it is whole, so a killed process leaves nothing behind.
+static cn_status open_temporary(cn_job *job, cn_writer *writer) {
+#ifdef O_TMPFILE
+  char folder[PATH_MAX + 1];
+  snprintf(folder, sizeof folder, "%.*s.", folder_length(writer->path), writer->path);
+  if (access("/proc/self/fd", X_OK) == 0) {
+    writer->descriptor = open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
+    writer->nameless = writer->descriptor >= 0;
+  }
+#endif
+  return writer->nameless ? CN_OK : name_temporary(job, writer);
 }
 
 static cn_status open_named(cn_job *job, cn_writer *writer, const char *path) {
@@ -104,6 +131,8 @@ cn_status cn_writer_close(cn_job *job, cn_writer *writer, cn_status status) {
   // A power cut must not trade a whole earlier file for a half-written one.
   if (status == CN_OK && writer->replaces && fsync(writer->descriptor) != 0)
     status = cn_fail_errno(job, "cannot write", writer->path);
+  if (status == CN_OK && writer->nameless)
+    status = name_temporary(job, writer);
   if (close(writer->descriptor) != 0 && status == CN_OK)
     status = cn_fail_errno(job, "cannot write", writer->path);
   if (*writer->temporary && status == CN_OK && rename(writer->temporary, writer->path) != 0)
