@@ -22,6 +22,7 @@ local args = cn.command {
     },
     { "merge", type = "boolean", help = "the files are saved counts: add them up" },
     { "partial", type = "boolean", help = "let --merge add up some of the parts only" },
+    { "download", type = "boolean", default = true, help = "stream a corpus that is named" },
     cn.options.of.periods,
     cn.options.of.ngrams,
     cn.options.of.counting,
@@ -41,8 +42,7 @@ else
   for name, value in pairs(cn.options.pick(args, cn.options.of.counting)) do
     settings[name] = value
   end
-  settings.periods = args.periods
-  settings.out, settings.download = args.out, true
+  settings.periods, settings.out = args.periods, args.out
   result = cn.ngrams(args.files, settings)
 end
 

@@ -7,7 +7,7 @@ local args = cn.command {
   options = {
     { "text", many = true, value = "GLOB", help = "text files or folders" },
     { "wikipedia", many = true, value = "GLOB", help = "Wikipedia dumps (pages-articles)" },
-    { "ngrams", many = true, value = "GLOB", help = "shards of Google Books Ngrams" },
+    { "ngrams", many = true, value = "GLOB", help = "Google Books Ngrams: shards, or a name" },
     { "counts", many = true, value = "FILE", help = "counts saved by `connote count`" },
     { "out", required = true, value = "FILE", help = "the model: .cnv, .bin, .txt, .vec or .csv" },
     cn.options.of.train,

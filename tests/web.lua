@@ -32,7 +32,7 @@ function web.command(site, ...)
     site.address,
     cache,
     site.offline or 0,
-    site.timeout or 0.3,
+    site.timeout or 1,
     support.command(...)
   )
 end

@@ -51,7 +51,14 @@ describe("a streamed corpus", function()
   local function stream(folder, faults, name, ...)
     local out, result, more = support.path "books.counts", nil, { ... }
     local requests = web.serving(folder, faults, function(address)
-      result = web.connote({ address = address }, "count", name, "--out", out, table.unpack(more))
+      result = web.connote(
+        { address = address, timeout = 0.5 },
+        "count",
+        name,
+        "--out",
+        out,
+        table.unpack(more)
+      )
     end)
     return files.kind(out) and support.bytes(out), result, requests, out
   end
@@ -65,6 +72,35 @@ describe("a streamed corpus", function()
     assert.matches("pageToken=%2B%2F4%3D%3D", requests, 1, true)
     assert.not_matches("_NOUN_", requests)
     assert.matches("skipped 1 shard", result.err)
+  end)
+
+  it("trains in one command, and the cache then has the counts", function()
+    local site, out = { cache = support.path "cache" }, support.path "books.cnv"
+    local train =
+      { "train", "--ngrams", CORPUS, "--years", "2000-2009", "--vector-size", 8, "--out", out }
+    web.serving(few, {}, function(address)
+      site.address = address
+      assert.matches("add --download", web.connote(site, table.unpack(train)).err, 1, true)
+      table.insert(train, 2, "--download")
+      assert.equal(0, web.connote(site, table.unpack(train)).status)
+    end)
+    site.offline = 1
+    local digest = cn.ngrams(few, { years = "2000-2009" }):digest()
+    assert.equal(digest, cn.load(out):info().source.digest)
+    local code = ('print(cn.ngrams("%s", { periods = "2000-2009" })[1]:digest())'):format(CORPUS)
+    assert.equal(digest .. "\n", web.connote(site, "-e", code).out)
+    assert.matches("connote count", web.connote(site, "-e", (code:gsub("2000", "2001"))).err)
+  end)
+
+  it("verifies the 2009 edition's zip archives to their last byte", function()
+    local folder = new_folder()
+    local zip = support.quote(folder .. "/googlebooks-eng-all-5gram-20090715-0.csv.zip")
+    local rows = support.file("rows.csv", "a b\t2000\t3\t2\t1\n")
+    local pack = "cd %s && zip -q %s rows.csv"
+    assert.equal(0, support.shell(pack:format(quote(files.parent(rows)), zip)).status)
+    local bytes, result = stream(folder, { "flip" }, "google-books-eng-2009")
+    assert.matches("its MD5 differs", result.err)
+    assert.is_true(bytes == expected(rows))
   end)
 
   it("reads the tag shards for the authors' treatment", function()
@@ -99,7 +135,7 @@ describe("a streamed corpus", function()
   end)
 
   it("goes on after a failure without asking for a saved shard again", function()
-    local out, hidden = support.path "books.counts", nil
+    local out = support.path "books.counts"
     local function count(address)
       return web.connote(
         { address = address },
@@ -115,8 +151,7 @@ describe("a streamed corpus", function()
     end
     local copy = new_folder()
     support.shell(("cp %s/* %s"):format(quote(few), quote(copy)))
-    hidden = copy .. "/" .. STEM .. "zz.gz"
-    files.write(hidden, "not a row\n") -- the smallest, so the last
+    files.write(copy .. "/" .. STEM .. "zz.gz", "not a row\n") -- the smallest, so the last
     web.serving(copy, {}, function(address)
       assert.matches("zz.gz:1: this is not a row", count(address).err)
     end)

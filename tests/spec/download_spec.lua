@@ -118,6 +118,29 @@ describe("connote fetch", function()
     assert.equal(0, support.shell(check).status)
   end)
 
+  it("converts every period of HistWords", function()
+    local folder, cache = support.path "mirror", support.path "cache"
+    files.make_folder(folder .. "/sgns")
+    local header = "{'descr': '<f4', 'fortran_order': False, 'shape': (1, 1), }\n"
+    for _, year in ipairs { 1980, 1990 } do
+      files.write(
+        ("%s/sgns/%d-w.npy"):format(folder, year),
+        "\x93NUMPY\1\0" .. ("<s2f"):pack(header, year)
+      )
+      files.write(("%s/sgns/%d-vocab.pkl"):format(folder, year), "(lp0\nVking\np1\na.")
+    end
+    support.shell(("cd %s && zip -qr coha-word_sgns.zip sgns"):format(support.quote(folder)))
+    web.serving(folder, {}, function(address)
+      local code = [[local name = "histwords-coha-word"; cn.fetch(name)
+        print(cn.periods(name)[1], cn.load(name, { period = 1990 }):vector("king")[1])]]
+      assert.equal(
+        "1980\t1990.0\n",
+        web.connote({ address = address, cache = cache }, "-e", code).out
+      )
+    end)
+    assert.equal("coha-word_sgns.zip.sha256\nhistwords-coha-word\n", contents(cache))
+  end)
+
   it("starts again when a file without a checksum has changed meanwhile", function()
     local cache = support.path "cache"
     web.serving(

@@ -35,16 +35,27 @@ local function sum(values)
   return total
 end
 
+local ALL_YEARS_NAME = "n-grams"
+
+---What the counts of these years are called.
+---@param first integer
+---@param last integer
+---@return string
+function counts.name(first, last)
+  local all = first == counting.ALL_YEARS[1] and last == counting.ALL_YEARS[2]
+  return all and ALL_YEARS_NAME or first == last and tostring(first) or first .. "-" .. last
+end
+
 ---@param handle userdata
 ---@return connote.Counts
 function counts.wrap(handle)
   local about = core.describe(handle)
   local first, last = about.first_year, about.last_year
-  local all = first == counting.ALL_YEARS[1] and last == counting.ALL_YEARS[2]
+  local name = counts.name(first, last)
   return setmetatable({
     handle = handle,
-    name = all and "n-grams" or first == last and tostring(first) or first .. "-" .. last,
-    years = not all and { first, last } or nil,
+    name = name,
+    years = name ~= ALL_YEARS_NAME and { first, last } or nil,
     lowercase = about.lowercase,
     tags = about.cut_tags and "cut" or "skip",
     tokens = sum(about.year_tokens),

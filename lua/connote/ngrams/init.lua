@@ -7,6 +7,7 @@ local errors = require "connote.errors"
 local files = require "connote.files"
 local log = require "connote.log"
 local options = require "connote.options"
+local paths = require "connote.paths"
 local shards = require "connote.ngrams.shards"
 
 local ngrams = {}
@@ -64,7 +65,7 @@ local function check_corpus(corpus, checked)
   if not checked.download then
     local years = checked.years and (" --years %d-%d"):format(table.unpack(checked.years)) or ""
     local form = "counting %s downloads %s; run: connote count %s%s --out books.counts"
-      .. " (or give cn.ngrams download = true)"
+      .. " (or add --download; in Lua, download = true)"
     errors.raise(form, corpus.name, corpus.size, corpus.name, years)
   end
 end
@@ -116,16 +117,36 @@ local function make_plan(source, checked)
   return plan
 end
 
-local CALL_OPTIONS = { { "out", type = "string" }, { "download", type = "boolean" } }
+---Counts of a named corpus that the caller does not save are too dear to lose, so the cache keeps
+---them. Returns them if they are there, and otherwise sets `out` to put them there.
+---@param corpus connote.Download
+---@param checked table
+---@return connote.Counts|connote.Counts[]|nil
+local function from_cache(corpus, checked)
+  local case = checked.lowercase and "lower" or "cased"
+  local folder, found = ("%s/%s-%s-%s"):format(paths.cache(), corpus.name, checked.tags, case), {}
+  for i, years in ipairs(counting.periods(checked)) do
+    local path = ("%s/%s.counts"):format(folder, counts.name(years[1], years[2]))
+    if not files.kind(path) then
+      checked.out = checked.periods and folder or path
+      return nil
+    end
+    found[i] = ngrams.load(path)
+  end
+  return checked.periods and found or found[1]
+end
+
+local CALL_OPTIONS = { { "out", type = "string" } }
 
 ---Counts the words and word pairs in shards of Google Books Ngrams (2009, 2012 or 2020 edition),
 ---ready for `cn.train`. Options: `years` (`{ 2000, 2009 }`; all by default), `tags` ("skip" or
 ---"cut"), `lowercase`, `memory` ("2G") and `threads`. With `periods` in place of `years`, such as
 ---`{ { 1900, 1949 }, { 1950, 1999 } }` or `"1900-1999/10"`, one pass gives a list of counts.
 ---
----With `download = true`, a name such as "google-books-eng-us-2012" streams that corpus. `out` saves
----the counts (with `periods`, in that folder), and `part = "3/10"` counts one share of the shards.
----After an interruption, the same call goes on from its last save, made every `save_every` ("2G").
+---With `download = true`, a name such as "google-books-eng-us-2012" streams that corpus, and the
+---cache keeps its counts. `out` saves counts to a file instead (with `periods`, a folder), and
+---`part = "3/10"` counts one share of the shards. After an interruption, the same call goes on from
+---its last save, made every `save_every` ("2G") of shards.
 ---`engine = "slurm"` counts `tasks` shares as a job array, with your `sbatch` options, and adds them up.
 ---@param source connote.Files
 ---@param given? table
@@ -134,6 +155,13 @@ function ngrams.count(source, given)
   local of = options.of
   local checked =
     options.check(given, command.flatten { of.ngrams, of.periods, of.counting, CALL_OPTIONS })
+  local corpus = not checked.out and not checked.part and shards.corpus(source)
+  local cached = corpus and from_cache(corpus, checked)
+  if cached then
+    return cached
+  elseif corpus and checked.download then
+    files.make_folder(files.parent(checked.out))
+  end
   local plan = make_plan(source, checked)
   require("connote.engine").check(checked)
   local counter = (checked.engine == "slurm" or checked.tasks) and "spread" or "batches"

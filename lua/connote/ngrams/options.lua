@@ -119,6 +119,11 @@ options.of.ngrams = {
     value = "SIZE",
     help = "memory for counting; what does not fit waits on disk, in TMPDIR",
   },
+  {
+    "download",
+    type = "boolean",
+    help = "stream Google's corpus, if one is named and not counted yet",
+  },
   options.threads,
 }
 
