@@ -27,33 +27,34 @@ local run = cn.recipe {
     cn.options.of.sweep,
   },
 }
-local given = run.options
-local shared = { kinds = {}, k = given.k, random = given.random }
-for i, list in ipairs(cn.pairs.overlap) do
-  shared.kinds[i] = { name = list.name, pairs = cn.read_pairs(run.inputs[list.name] or list) }
+local given, kinds = run.options, {}
+table.sort(given.k)
+for i = 2, #given.k do
+  assert(given.k[i] > given.k[i - 1], "--k has the same number twice")
 end
-shared.corpus = cn.text(run.inputs.text, cn.options.pick(given, cn.options.of.text))
-local epochs = given.epochs or math.max(3, math.min(60, math.ceil(7e6 / #shared.corpus)))
-local size, least, seed = given.vector_size, given.min_count, given.seed
-local usual =
-  { window = given.windows[1], epochs = epochs, vector_size = size, min_count = least, seed = seed }
-shared.usual = usual
+for i, list in ipairs(cn.pairs.overlap) do
+  kinds[i] = { name = list.name, pairs = cn.read_pairs(run.inputs[list.name] or list) }
+end
+local corpus = cn.text(run.inputs.text, cn.options.pick(given, cn.options.of.text))
+local usual = { window = given.windows[1], seed = given.seed }
+usual.vector_size, usual.min_count = given.vector_size, given.min_count
+usual.epochs = given.epochs or math.max(3, math.min(60, math.ceil(7e6 / #corpus)))
 
 -- Every pair's overlap at every k, in a model that differs from the usual one in one setting.
 local function measure(point, inputs)
-  local settings = cn.options.pick(inputs.usual, cn.options.of.train)
+  local settings = cn.options.pick(usual, cn.options.of.train)
   settings[point.setting] = point.value
-  local model, rows = cn.train(inputs.corpus, settings), {}
-  local baseline = { name = "random", pairs = model:random_pairs(inputs.random, inputs.usual.seed) }
+  local model, rows = cn.train(corpus, settings), {}
+  local baseline = { name = "random", pairs = model:random_pairs(inputs.random, usual.seed) }
   for _, k in ipairs(inputs.k) do
-    for _, kind in ipairs { baseline, table.unpack(inputs.kinds) } do
+    for _, kind in ipairs { baseline, table.unpack(kinds) } do
       for _, row in ipairs(model:overlap(kind.pairs, k)) do
-        row.kind, row.k = kind.name, k
+        row.window, row.k, row.kind = settings.window, k, kind.name
         table.insert(rows, row)
       end
     end
   end
-  return cn.frame(rows, { "k", "kind", "first", "second", "overlap" })
+  return rows
 end
 
 -- Each kind's effect size against the random pairs, and the overlaps behind it.
@@ -65,10 +66,10 @@ local function study(changes)
     end
   end
   spec.grid = cn.frame(points):group({ "setting", "value" }):select { "setting", "value" }
-  spec.inputs, spec.run = shared, measure
+  spec.inputs, spec.run = { k = given.k, random = given.random }, measure
   local overlaps, random = cn.sweep(spec), nil
   assert(#overlaps.failed == 0, "some models failed; the others are kept for the next run")
-  local effects = overlaps:group({ "setting", "value", "k", "kind" }, function(group)
+  local effects = overlaps:group({ "setting", "value", "window", "k", "kind" }, function(group)
     local values = group:column "overlap"
     random = group[1].kind == "random" and values or random -- they come first at each k
     local row = #values > 1 and values ~= random and cn.stats.effect_size(values, random) or {}
@@ -76,44 +77,28 @@ local function study(changes)
     row.significant = row.p and row.p < 0.05
     return row
   end)
-  return effects:filter(function(row)
-    return row.kind ~= "random"
-  end), overlaps
+  return effects, overlaps:select { "window", "k", "kind", "first", "second", "overlap" }
 end
 
-local function by_window(rows, columns)
-  return rows
-    :with("window", function(row)
-      return row.value
-    end)
-    :select(columns)
+local function is_listed(row)
+  return row.kind ~= "random"
 end
 local effects, overlaps = study { { "window", table.unpack(given.windows) } }
-effects = by_window(
-  effects,
-  { "window", "k", "kind", "n", "overlap", "random", "d", "low", "high", "p", "significant" }
-)
-overlaps = by_window(overlaps, { "window", "k", "kind", "first", "second", "overlap" })
+assert(#overlaps:filter(is_listed) > 0, "the corpus has none of the pairs; give lists of your own")
+-- stylua: ignore
+effects = effects:filter(is_listed)
+  :select { "window", "k", "kind", "n", "overlap", "random", "d", "low", "high", "p", "significant" }
 overlaps:save(run:path "overlaps.csv")
-effects:save(run:path "effects.csv")
 print(effects:show())
 
-local page = cn.plot.page {
-  title = "The overlap of associates",
-  subtitle = ("%s (%s), %s"):format(
-    shared.corpus.name,
-    cn.log.count(#shared.corpus, "word"),
-    cn.log.count(epochs, "epoch")
-  ),
-}
-page:text(
-  [[
+local size, passes = cn.log.count(#corpus, "word"), cn.log.count(usual.epochs, "epoch")
+local subtitle = ("%s (%s), %s"):format(corpus.name, size, passes)
+local page = cn.plot.page { title = "The overlap of associates", subtitle = subtitle }
+page:text [[
 A word's associates are its k nearest words. A pair's overlap is the mean cosine across its two sets
-of associates, divided by the mean cosine within them. Cohen's d compares each kind of pair with %s:
-above zero, its associates overlap more. If gendered words keep separate company, pronouns, nouns
-and kinship terms lie below antonyms and synonyms.]],
-  cn.log.count(given.random, "random pair")
-)
+of associates, divided by the mean cosine within them. Cohen's d compares each kind of pair with
+random pairs: above zero, its associates overlap more. If gendered words keep separate company,
+pronouns, nouns and kinship terms lie below antonyms and synonyms.]]
 -- stylua: ignore
 page:add(cn.plot.line(effects, {
   name = "figure", title = "Effect size by window and number of associates",
@@ -122,53 +107,35 @@ page:add(cn.plot.line(effects, {
   hover = { "n", "low", "high", "p" }, lines = { { y = 0 } },
 }))
 page:table(effects, { name = "effects", title = "Effect sizes, with 95% intervals", menu = "k" })
-local listed = overlaps:filter(function(row)
-  return row.kind ~= "random"
-end)
+local listed = overlaps:filter(is_listed)
 page:table(listed, { name = "pairs", title = "Each pair's overlap", menu = { "window", "k" } })
 
 if given.sensitivity then
   -- stylua: ignore
   local varied = study {
-    { "epochs", (epochs + 1) // 2, epochs * 2 }, { "vector_size", size // 2, size * 2 },
-    { "min_count", (least + 2) // 3, least * 2 }, { "window", 2, usual.window * 2 },
-    { "seed", seed + 1, seed + 2 }, { "threads", 4, 8 },
+    { "epochs", (usual.epochs + 1) // 2, usual.epochs * 2 },
+    { "vector_size", usual.vector_size // 2, usual.vector_size * 2 },
+    { "min_count", (usual.min_count + 2) // 3, usual.min_count * 2 },
+    { "window", 2, usual.window * 2 }, { "seed", usual.seed + 1, usual.seed + 2 }, { "threads", 4, 8 },
   }
-  local base = effects:filter { window = usual.window }:with("usual_d", function(row)
-    return row.d
-  end)
-  varied = varied
-    :select({ "setting", "value", "k", "kind", "d" })
-    :join(base:select { "k", "kind", "usual_d" }, { "k", "kind" })
-    :filter(function(row)
-      return row.d and row.usual_d
-    end)
-    :with("shift", function(row)
-      return math.abs(row.d - row.usual_d)
-    end)
-  local moved = varied:group("setting", function(group)
-    local shifts = group:column "shift"
-    return { mean_shift = cn.stats.mean(shifts), largest_shift = cn.stats.quantile(shifts, 1) }
+  local shifts = cn.frame({}, { "setting", "value", "k", "kind", "d", "usual_d", "shift" })
+  for _, row in ipairs(varied:filter(is_listed)) do
+    row.usual_d = (effects:filter({ window = usual.window, k = row.k, kind = row.kind })[1] or {}).d
+    row.shift = row.d and row.usual_d and math.abs(row.d - row.usual_d)
+    shifts[#shifts + 1] = row.shift and row
+  end
+  local moved = shifts:group("setting", function(group)
+    local sizes = group:column "shift"
+    return { mean_shift = cn.stats.mean(sizes), largest_shift = cn.stats.quantile(sizes, 1) }
   end)
   print("\n" .. moved:show())
   page:heading "How much do the settings matter?"
-  page:text(
-    "Each setting was changed twice, with the others as above and a window of %d.",
-    usual.window
-  )
-  page:add(
-    cn.plot.bar(
-      moved,
-      {
-        name = "sensitivity",
-        title = "The mean change in d",
-        x = "mean_shift",
-        x_title = "change in d, up or down",
-        y = "setting",
-        hover = "largest_shift",
-      }
-    )
-  )
-  page:table(varied, { name = "variations", title = "Every change", menu = "setting" })
+  -- stylua: ignore
+  page:add(cn.plot.bar(moved, {
+    name = "sensitivity", title = "The mean change in d when one setting changes",
+    caption = ("Each was changed twice, from the model with a window of %d."):format(usual.window),
+    x = "mean_shift", x_title = "change in d, up or down", y = "setting", hover = "largest_shift",
+  }))
+  page:table(shifts, { name = "shifts", title = "Every change", menu = "setting" })
 end
 print("\nReport: " .. page:save(run:path "report.html"))

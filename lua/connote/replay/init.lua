@@ -1,7 +1,7 @@
 -- Runs a recorded recipe again, in a process of its own, and compares the results.
 --
 -- The replay's private folder holds inputs/ (links), cache/, tmp/ and out/, which the recipe can
--- reach, and the guard's policy and functions/ (see guard.lua), which it cannot.
+-- reach, and the guard's policy, which it cannot.
 local compare = require "connote.replay.compare"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -188,7 +188,7 @@ function replay.run(folder, given)
 
   local private <close> = private_folder()
   local work = private.path
-  for _, name in ipairs { "cache", "functions", "record", "tmp" } do
+  for _, name in ipairs { "cache", "record", "tmp" } do
     files.make_folder(work .. "/" .. name)
   end
   local out, stage = make_out(settings.out, work), inputs.stage(kept, found, work)

@@ -3,7 +3,9 @@ local catalogue = require "connote.catalogue"
 local errors = require "connote.errors"
 local files = require "connote.files"
 local json = require "connote.json"
+local log = require "connote.log"
 local paths = require "connote.paths"
+local process = require "connote.core.process"
 local system = require "connote.core.system"
 
 ---@class connote.RecordedFile
@@ -167,6 +169,44 @@ function record.contents(out)
   end)
 end
 
+---Says which files the core has opened for the run that a replay would keep from it.
+---@param sources connote.Source[]
+---@param out string
+local function note_undeclared(sources, out)
+  local known, strays = {}, {}
+  for _, source in ipairs(sources) do
+    for _, file in ipairs(source.files) do
+      known[files.resolve(file.path) or ""] = true
+    end
+  end
+  for _, folder in ipairs {
+    out,
+    paths.cache(),
+    paths.library,
+    table.unpack(files.list(paths.library)),
+  } do
+    known[files.resolve(folder) or ""] = true
+  end
+  for number = 1, math.maxinteger do
+    local path = process.visit(number)
+    if not path then
+      break
+    end
+    local resolved = files.size(path) and files.resolve(path)
+    local place = resolved
+    while place and place ~= "/" and not known[place] do
+      place = files.parent(place)
+    end
+    if place == "/" then
+      strays[#strays + 1], known[resolved or ""] = path, true
+    end
+  end
+  if #strays > 0 then
+    local form = "a replay will need --trust, as the recipe used files that it does not declare: %s"
+    log.note(form, log.list(strays, 3))
+  end
+end
+
 ---Takes note of what a run starts from. Its inputs are checksummed now, before it can change them.
 ---@param run connote.Run
 ---@param declared connote.Option[] its inputs
@@ -188,7 +228,9 @@ function record.begin(run, declared, script)
   for _, path in ipairs(record.contents(out)) do
     before[path] = files.stamp(path)
   end
+  process.watch()
   return function()
+    note_undeclared(kept.sources, out)
     local results = {}
     for _, path in ipairs(record.contents(out)) do
       results[#results + 1] = files.stamp(path) ~= before[path] and path or nil

@@ -1,0 +1,34 @@
+-- Every shipped analysis replays to identical results, on other threads, from a moved folder.
+local files = require "connote.files"
+local new_project = require "replay_support"
+local support = require "support"
+
+local SPEECHES = "lua/connote/samples/speeches/"
+
+-- Arguments that make each analysis small. They may name texts/, which holds a few speeches.
+local SMALL = {
+  culture = "--model glove-sample --text texts --vector-size 16 --epochs 1 --min-count 2",
+  overlap = "--text 'texts/19*' --windows 2 5 --k 5 --random 50 --epochs 1 --vector-size 16 --min-count 3",
+}
+
+for _, path in ipairs(files.list "analyses") do
+  local name = path:match "([^/]+)%.lua$"
+  describe("connote " .. name, function()
+    it("replays to identical results", function()
+      local project = new_project()
+      for _, speech in ipairs(files.expand(SPEECHES .. "{184,190}[5-7]*")) do
+        project:write("texts/" .. files.name(speech), support.bytes(speech))
+      end
+      local arguments = assert(SMALL[name], "give this analysis small arguments in SMALL")
+      local ran =
+        project:shell(support.command(name, "--out", "out", "--threads", "1") .. " " .. arguments)
+      assert.equal(0, ran.status, ran.err)
+      project:move()
+      local replayed = new_project():run("replay", project.path .. "/out", "--threads", "3")
+      assert.matches("report.html +identical", replayed.out)
+      for line in replayed.out:gmatch "\n([^\n]+)" do
+        assert.matches(" identical%s*$", line)
+      end
+    end)
+  end)
+end
