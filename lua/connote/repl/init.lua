@@ -136,6 +136,9 @@ function repl.run(script)
     local chunk, problem = session.compile_script(files.read(script), script)
     if chunk then
       sound = settle(session.run(chunk, table.unpack(arg)))
+      if sound then
+        require("connote.recipe").succeeded()
+      end
     else
       sound = settle(false, problem)
     end
