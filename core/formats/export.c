@@ -89,7 +89,8 @@ static cn_status print_row(cn_job *job, const cn_model *model, size_t id, cn_exp
   const float *row = cn_model_row(model, id);
   size_t size = model->vector_size;
   size_t most = MOST_GROWTH * word.size + WORD_MARGIN + size * (CN_FLOAT_TEXT + 1);
-  CN_TRY(CN_RESERVE(job, text->data, text->capacity, text->size + most));
+  if (CN_RESERVE(job, text->data, text->capacity, text->size + most) != CN_OK || !text->data)
+    return CN_FAILED;
   char *at = text->data + text->size;
   at = format == CN_CSV ? print_csv_word(at, word) : mempcpy(at, word.data, word.size);
   if (format == CN_WORD2VEC_BINARY) {

@@ -129,7 +129,8 @@ static cn_status take_escaped(cn_job *job, unpickler *self, bool unicode) {
 static cn_status remember(cn_job *job, unpickler *self, size_t slot) {
   if (slot > self->memo_count + 1)
     return fail_pickle(job, self);
-  CN_TRY(CN_RESERVE(job, self->memo, self->memo_capacity, slot + 1));
+  if (CN_RESERVE(job, self->memo, self->memo_capacity, slot + 1) != CN_OK || !self->memo)
+    return CN_FAILED;
   while (self->memo_count <= slot)
     self->memo[self->memo_count++] = self->words->count;
   return CN_OK;
