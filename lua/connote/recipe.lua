@@ -48,6 +48,23 @@ function recipe.succeeded()
   end
 end
 
+---Raises now if results could not be written, so that no work is wasted.
+---@param out string
+local function check_out(out)
+  local nearest = out
+  while not files.kind(nearest) and files.parent(nearest) ~= nearest do
+    nearest = files.parent(nearest)
+  end
+  if out == "" or files.kind(nearest) ~= "directory" then
+    errors.raise(
+      "--out must name a folder, which %s is not",
+      errors.show(out ~= "" and nearest or out)
+    )
+  elseif not pcall(files.check_writable, nearest .. "/.connote") then
+    errors.raise("cannot write in %s; choose another --out", nearest)
+  end
+end
+
 ---@param run connote.Run
 ---@param inputs connote.Option[]
 local function begin_record(run, inputs)
@@ -83,9 +100,7 @@ function recipe.start(spec)
   local values = replayed
       and command.accept(require("connote.json").decode(files.read(replayed), replayed), declared)
     or command.parse(declared)
-  if values.out == "" then
-    errors.raise "--out needs a folder's name"
-  end
+  check_out(values.out)
   local run = setmetatable({
     inputs = options.pick(values, inputs),
     options = options.pick(values, settings),

@@ -178,6 +178,22 @@ describe("a replayed recipe", function()
     })
   end)
 
+  it("cannot write through its cache to the user's downloads", function()
+    local project = recorded()
+    local survey = project.cache .. "/survey_means_weighted.csv"
+    files.make_folder(project.cache)
+    files.write(survey, "word,class\ngolf,70\n")
+    project:write("recipe.lua", RECIPE .. "cn.ratings.survey()")
+    project:run("recipe.lua", "--out", "out")
+    local link = 'os.getenv "CONNOTE_CACHE" .. "/survey_means_weighted.csv"'
+    local lines =
+      { ("return cn.files.write(%s, '')"):format(link), ("return io.open(%s, 'w')"):format(link) }
+    for _, outcome in ipairs(outcomes(project, lines)) do
+      assert.matches(REFUSED .. " write", outcome)
+    end
+    assert.matches("golf", files.read(survey))
+  end)
+
   it("can do all that with --trust", function()
     local project = recorded()
     local lines =

@@ -55,6 +55,10 @@ describe("a run's record", function()
     end
   end)
 
+  it("is refused a place before any work if --out cannot be a folder", function()
+    fails(counting():connote("count.lua", "--out", "count.lua/out", "--fail"), "must name a folder")
+  end)
+
   it("says if the recipe used a file that it did not declare", function()
     local project = counting()
     assert.equal("", project:run("count.lua", "--out", "out").err)

@@ -109,10 +109,12 @@ end
 
 ---@return string path of the `connote` program that belongs to this library
 local function host()
+  if package.loaded["connote.host"] then
+    return require("connote.core.process").program()
+  end
   local prefix = paths.library:gsub("/share/lua/5%.4/connote$", "")
-  local program = files.size(prefix .. "/connote") and prefix .. "/connote"
-    or prefix .. "/bin/connote"
-  return files.resolve(program) or errors.raise("replay needs the program %s", program)
+  return files.resolve(prefix .. "/bin/connote")
+    or errors.raise "replay needs the connote program; run this script with it"
 end
 
 ---The folders of LD_LIBRARY_PATH but relative ones, where an input could pose as a library.
