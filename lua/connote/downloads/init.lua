@@ -21,7 +21,7 @@ function downloads.network(what)
   if downloads.offline() then
     errors.raise("cannot download %s: CONNOTE_OFFLINE is set", what)
   end
-  return require "connote.net"
+  return (require "connote.net")
 end
 
 ---The address in CONNOTE_MIRROR, without a closing slash.

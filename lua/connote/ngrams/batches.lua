@@ -85,6 +85,7 @@ end
 ---@return string
 function batches.work_folder(plan)
   local settings = plan.settings
+  ---@type any[]
   local facts =
     { LAYOUT, settings.lowercase, settings.cut_tags, settings.whole_shards, plan.periods }
   for _, shard in ipairs(plan.shards) do
@@ -135,7 +136,7 @@ end
 ---Counts the plan's shards. Work in progress is kept until `finish` has returned.
 ---@generic T
 ---@param plan connote.CountPlan
----@param finish fun(counts: userdata[], only_copy?: true): T told when what it saves replaces saved work
+---@param finish fun(counts: userdata[], only_copy?: true): T? told when what it saves replaces saved work
 ---@return T
 function batches.count(plan, finish)
   local list = plan.shards

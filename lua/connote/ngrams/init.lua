@@ -136,6 +136,7 @@ local function from_cache(corpus, checked)
   return checked.periods and found or found[1]
 end
 
+---@type connote.Option[]
 local CALL_OPTIONS = { { "out", type = "string" } }
 
 ---Counts the words and word pairs in shards of Google Books Ngrams (2009, 2012 or 2020 edition),

@@ -15,17 +15,17 @@ local work = {}
 
 local WAYS = 8 -- so many runs of one level become one of the next
 
----@alias connote.Run { first: integer, last: integer, level: integer }
+---@alias connote.SavedRun { first: integer, last: integer, level: integer }
 
 ---@class connote.Work
 ---@field folder string
 ---@field periods integer
----@field runs connote.Run[]
+---@field runs connote.SavedRun[]
 ---@field lock file*
 local Work = {}
 Work.__index = Work
 
----@param run connote.Run
+---@param run connote.SavedRun
 ---@param period integer
 ---@return string
 function Work:path(run, period)
@@ -64,7 +64,7 @@ function Work:tidy()
   end
 end
 
----@param run connote.Run
+---@param run connote.SavedRun
 ---@return boolean
 function Work:is_sound(run)
   for period = 1, self.periods do
@@ -117,8 +117,8 @@ function Work:sum(period, from)
   return core.load(parts)
 end
 
----@param run connote.Run
----@param counts_of fun(period: integer): userdata
+---@param run connote.SavedRun
+---@param counts_of fun(period: integer): any
 function Work:write(run, counts_of)
   for period = 1, self.periods do
     local counts <close> = counts_of(period)
