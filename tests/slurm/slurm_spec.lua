@@ -39,7 +39,7 @@ local function hold(folder)
 end
 
 local KILL =
-  "scancel --signal=KILL --full $job; while squeue -h -j $job -t RUNNING | grep -q .; do sleep 0.05; done; touch go"
+  "while squeue -h -j $job -t RUNNING | grep -q .; do scancel -Q -f -s KILL $job; sleep 0.1; done; touch go"
 
 local SWEEP = [[
   local corpus = cn.text "text.txt"
