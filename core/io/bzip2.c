@@ -63,8 +63,9 @@ static bool is_end(const unpacker *self, cursor at) {
          bits_at(self->ahead, at.bit + MARK_BITS, CRC_BITS) == at.crc;
 }
 
-// Moves the cursor on to the next mark after it.
-static cn_status find_mark(cn_job *job, unpacker *self) {
+// Moves the cursor on to the next mark after it, if there is one.
+static cn_status find_mark(cn_job *job, unpacker *self, bool *found) {
+  *found = false;
   size_t first = (self->at.bit + MARK_BITS) / 8;
   for (size_t byte = first; byte < first + LONGEST_BLOCK;) {
     CN_TRY(cn_stream_peek(job, self->input, byte + LOOK_AHEAD + WINDOW_BYTES, &self->ahead));
@@ -76,17 +77,37 @@ static cn_status find_mark(cn_job *job, unpacker *self) {
       for (unsigned maybe = self->starts[0][data[byte + 1]] & self->starts[1][data[byte + 2]];
            maybe; maybe &= maybe - 1) {
         self->at.bit = 8 * byte + (unsigned)__builtin_ctz(maybe) % 8;
-        if (bits_at(self->ahead, self->at.bit, MARK_BITS) == BLOCK_MARK || is_end(self, self->at))
+        *found =
+            bits_at(self->ahead, self->at.bit, MARK_BITS) == BLOCK_MARK || is_end(self, self->at);
+        if (*found)
           return CN_OK;
       }
   }
-  return fail(job, self);
+  return CN_OK;
+}
+
+// Adds the block at the cursor, unless its end is not found. That is an error only for a batch's
+// first block, as a false mark in an earlier one spoils the CRC by which a stream's end is known.
+static cn_status add_block(cn_job *job, unpacker *self, bool *found) {
+  cursor *at = &self->at, start = *at;
+  at->crc = (at->crc << 1 | at->crc >> 31) ^
+            (uint32_t)bits_at(self->ahead, at->bit + MARK_BITS, CRC_BITS);
+  for (int marks = self->count ? 0 : self->false_marks; marks >= 0 && *found; marks--)
+    CN_TRY(find_mark(job, self, found));
+  if (!*found) {
+    *at = start;
+    return self->count ? CN_OK : fail(job, self);
+  }
+  self->blocks[self->count].start = start;
+  self->blocks[self->count++].end = at->bit;
+  return CN_OK;
 }
 
 // Finds the bounds of up to `most` blocks; of none at the end of the file.
 static cn_status find_blocks(cn_job *job, unpacker *self, size_t most) {
   cursor *at = &self->at;
-  for (self->count = 0; self->count < most;) {
+  self->count = 0;
+  for (bool found = true; found && self->count < most;) {
     if (self->count == 0) {
       cn_stream_skip(self->input, at->bit / 8);
       at->bit %= 8;
@@ -102,13 +123,7 @@ static cn_status find_blocks(cn_job *job, unpacker *self, size_t most) {
     } else if (is_end(self, *at)) {
       *at = (cursor){(at->bit + MARK_BITS + CRC_BITS + 7) / 8 * 8, false, 0};
     } else {
-      block *found = &self->blocks[self->count++];
-      found->start = *at;
-      at->crc = (at->crc << 1 | at->crc >> 31) ^
-                (uint32_t)bits_at(self->ahead, at->bit + MARK_BITS, CRC_BITS);
-      for (int marks = self->count == 1 ? self->false_marks : 0; marks >= 0; marks--)
-        CN_TRY(find_mark(job, self));
-      found->end = at->bit;
+      CN_TRY(add_block(job, self, &found));
     }
   }
   return CN_OK;
