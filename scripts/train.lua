@@ -20,13 +20,14 @@ local sources = 0
 for _, name in ipairs { "text", "wikipedia", "ngrams", "counts" } do
   sources = sources + (args[name] and 1 or 0)
 end
+local phrases = args.phrases or args.phrase_min_count ~= 5 or args.phrase_threshold ~= 10
 if sources ~= 1 then
   error("give one of --text, --wikipedia, --ngrams and --counts; see connote train --help", 0)
 elseif not args.ngrams and (args.years or args.tags ~= "skip") then
   error("--years and --tags apply to --ngrams only", 0)
 elseif not args.text and args.encoding then
   error("--encoding applies to --text only", 0)
-elseif not (args.text or args.wikipedia) and (args.phrases or args.tokens ~= "words") then
+elseif not (args.text or args.wikipedia) and (phrases or args.tokens ~= "words") then
   error("--phrases and --tokens apply to --text and --wikipedia only", 0)
 elseif args.counts and not args.lowercase then
   error("saved counts keep their case; give --no-lowercase to connote count", 0)

@@ -70,15 +70,12 @@ describe("phrases", function()
       local expected = lines_of(cn.text(path, { tokens = "whitespace" }))
       for passes = 1, 3 do
         expected = joined(expected, 2, 0.015)
-        local corpus = cn.text(
-          path,
-          {
-            tokens = "whitespace",
-            phrases = passes,
-            phrase_min_count = 2,
-            phrase_threshold = 0.015,
-          }
-        )
+        local corpus = cn.text(path, {
+          tokens = "whitespace",
+          phrases = passes,
+          phrase_min_count = 2,
+          phrase_threshold = 0.015,
+        })
         assert.same(expected, lines_of(corpus))
         local counts = counts_of(expected)
         for _, row in ipairs(corpus:vocabulary()) do

@@ -16,7 +16,12 @@ def codelength(ends: np.ndarray, weights: np.ndarray, clusters: np.ndarray) -> f
     nodes, flows = ends.ravel(), np.repeat(weights, 2) / (2 * weights.sum())
     leaves = np.repeat(clusters[ends[:, 0]] != clusters[ends[:, 1]], 2)
     exits, inside = (np.bincount(clusters[nodes], part) for part in (flows * leaves, flows))
-    return h(exits.sum(keepdims=True)) - 2 * h(exits) + h(exits + inside) - h(np.bincount(nodes, flows))
+    return (
+        h(exits.sum(keepdims=True))
+        - 2 * h(exits)
+        + h(exits + inside)
+        - h(np.bincount(nodes, flows))
+    )
 
 
 def compare(work: str, model: object, options: str = "") -> None:
@@ -39,7 +44,9 @@ def compare(work: str, model: object, options: str = "") -> None:
         clusters[rows[:, 0]] = rows[:, 1]
         bits.append(codelength(edges[:, :2].astype(int), edges[:, 2], clusters))
     # The reference's own clock leaves out its start-up.
-    theirs.seconds = float(links.with_suffix(".clu").read_text().split("completed in ")[1].split()[0])
+    theirs.seconds = float(
+        links.with_suffix(".clu").read_text().split("completed in ")[1].split()[0]
+    )
     remark = f"{bits[0]:.4f} bits against {bits[1]:.4f} ({bits[0] / bits[1] - 1:+.2%})"
     report(f"infomap: {work}, {len(edges):,} edges", ours, "Infomap", theirs, remark)
 
