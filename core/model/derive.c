@@ -11,9 +11,8 @@ static size_t id_of(cn_rows rows, size_t row) {
   return rows.ids ? rows.ids[row] : row;
 }
 
-// Fills `tile` with up to TILE rows from `first`, less `mean` if given, and returns their number.
-static size_t load_tile(cn_rows rows, size_t first, const double *mean, double *tile) {
-  size_t size = rows.model->vector_size, count = CN_MIN(TILE, rows.count - first);
+size_t cn_rows_load(cn_rows rows, size_t first, size_t most, const double *mean, double *tile) {
+  size_t size = rows.model->vector_size, count = CN_MIN(most, rows.count - first);
   for (size_t row = 0; row < count; row++) {
     size_t id = id_of(rows, first + row);
     const float *numbers = cn_model_row(rows.model, id);
@@ -30,7 +29,7 @@ cn_status cn_rows_mean(cn_job *job, cn_rows rows, double *mean) {
   for (size_t d = 0; d < size; d++)
     mean[d] = 0;
   for (size_t first = 0; first < rows.count && cn_poll(job) == CN_OK; first += TILE)
-    for (size_t row = 0, count = load_tile(rows, first, NULL, tile); row < count; row++)
+    for (size_t row = 0, count = cn_rows_load(rows, first, TILE, NULL, tile); row < count; row++)
       for (size_t d = 0; d < size; d++)
         mean[d] += tile[row * size + d];
   for (size_t d = 0; d < size; d++)
@@ -44,7 +43,7 @@ static cn_status add_covariance(cn_job *job, cn_rows rows, const double *mean, d
   int size = (int)rows.model->vector_size;
   double *tile = cn_alloc_large(job, TILE * (size_t)size, sizeof *tile);
   for (size_t first = 0; first < rows.count && cn_poll(job) == CN_OK; first += TILE) {
-    int count = (int)load_tile(rows, first, mean, tile);
+    int count = (int)cn_rows_load(rows, first, TILE, mean, tile);
     CN_BLAS(cn_blas.cblas_dsyrk(CblasColMajor, CblasUpper, CblasNoTrans, size, count,
                                 1 / ((double)rows.count - 1), tile, size, 1, covariance, size));
   }
@@ -88,12 +87,15 @@ cn_status cn_rows_components(cn_job *job, cn_rows rows, const double *mean, size
 
 // `tile` has room for TILE rows before the map and TILE after it.
 static void map_tile(cn_rows rows, size_t first, cn_affine map, double *tile, cn_model *made) {
-  size_t size = rows.model->vector_size, count = load_tile(rows, first, map.mean, tile);
+  size_t size = rows.model->vector_size, count = cn_rows_load(rows, first, TILE, map.mean, tile);
   double *mapped = map.matrix ? tile + TILE * size : tile;
   if (map.matrix)
     CN_BLAS(cn_blas.cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, (int)map.size,
                                 (int)size, 1, tile, (int)size, map.matrix, (int)size, 0, mapped,
                                 (int)map.size));
+  for (size_t row = 0; map.shift && row < count; row++)
+    for (size_t d = 0; d < made->vector_size; d++)
+      mapped[row * made->vector_size + d] += map.shift[d];
   for (size_t i = 0; i < count * made->vector_size; i++)
     made->vectors[first * made->vector_size + i] = (float)mapped[i];
 }
@@ -114,17 +116,23 @@ static cn_status map_rows(cn_job *job, cn_rows rows, cn_affine map, cn_model *ma
   return cn_poll(job);
 }
 
-cn_status cn_model_derive(cn_job *job, cn_rows rows, cn_affine map, cn_model *made) {
+cn_status cn_model_like(cn_job *job, cn_rows rows, size_t vector_size, cn_model *made) {
   const cn_model *model = rows.model;
   CN_TRY(cn_words_copy(job, &model->words, rows.ids, rows.count, &made->words));
   if (made->words.count != rows.count)
     return CN_FAIL(job, "a model cannot hold a word twice");
-  made->vector_size = map.matrix ? map.size : model->vector_size;
+  made->vector_size = vector_size;
   made->vectors = cn_alloc_large(job, rows.count, made->vector_size * sizeof *made->vectors);
   made->counts = model->counts ? cn_alloc(job, rows.count, sizeof *made->counts) : NULL;
   CN_TRY(cn_poll(job));
   for (size_t row = 0; made->counts && row < rows.count; row++)
     made->counts[row] = model->counts[id_of(rows, row)];
+  return CN_OK;
+}
+
+cn_status cn_model_derive(cn_job *job, cn_rows rows, cn_affine map, cn_model *made) {
+  const cn_model *model = rows.model;
+  CN_TRY(cn_model_like(job, rows, map.matrix ? map.size : model->vector_size, made));
   CN_TRY(map_rows(job, rows, map, made));
   CN_TRY(cn_model_finish(job, made, "the new model", NULL));
   made->cased = model->cased; // a few of its words need not show it

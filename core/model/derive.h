@@ -11,6 +11,9 @@ typedef struct {
   bool unit; // take each vector at length 1
 } cn_rows;
 
+// Fills `tile` with up to `most` rows from `first` on, less `mean` if given. Returns their number.
+size_t cn_rows_load(cn_rows rows, size_t first, size_t most, const double *mean, double *tile);
+
 // `mean` gets vector_size numbers.
 cn_status cn_rows_mean(cn_job *job, cn_rows rows, double *mean);
 
@@ -19,12 +22,16 @@ cn_status cn_rows_mean(cn_job *job, cn_rows rows, double *mean);
 cn_status cn_rows_components(cn_job *job, cn_rows rows, const double *mean, size_t count,
                              double *components, double *variances);
 
-// x -> matrix (x - mean)
+// x -> matrix (x - mean) + shift
 typedef struct {
   const double *mean;   // NULL for zeros
   const double *matrix; // size x vector_size; NULL leaves the vectors' size and directions alone
   size_t size;
+  const double *shift; // NULL for zeros
 } cn_affine;
+
+// A model of the rows' words and counts, whose vectors are yet to be filled.
+cn_status cn_model_like(cn_job *job, cn_rows rows, size_t vector_size, cn_model *made);
 
 // A model of the rows, which must be distinct, after a map. Those that become all zeros are
 // dropped.

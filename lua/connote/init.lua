@@ -23,6 +23,7 @@ cn.vector = require("connote.vector").new
 -- Search, and models made from models
 require "connote.model.search"
 require "connote.model.derive"
+require "connote.model.listed"
 require "connote.model.evaluate"
 
 -- Corpora and training
@@ -32,6 +33,7 @@ cn.load_corpus = require("connote.corpus").load
 cn.wikipedia = require("connote.wikipedia").read
 cn.is_wikipedia = require("connote.wikipedia").recognise
 cn.train = require("connote.train").train
+cn.train_cached = require("connote.trained").model
 
 -- Counts of n-grams
 cn.ngrams = require("connote.ngrams").count
@@ -53,6 +55,11 @@ cn.ratings = require "connote.ratings"
 
 -- Overlap of associates
 require "connote.model.overlap"
+-- Mappings between languages and periods
+cn.align = require("connote.align").align
+cn.load_mapping = require("connote.align").load_mapping
+cn.split_dictionary = require("connote.align").split_dictionary
+cn.compare_mappings = require("connote.align").compare_mappings
 
 -- Sweeps and ensembles
 cn.sweep = require("connote.sweep").run

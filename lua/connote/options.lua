@@ -131,6 +131,22 @@ function options.check(given, declared)
   return checked
 end
 
+---A copy of some declarations with other defaults, for a recipe that has settings of its own.
+---@param declared connote.Option[]
+---@param defaults table by option name
+---@return connote.Option[]
+function options.with(declared, defaults)
+  local copies, checked = {}, options.check(defaults, declared)
+  for i, option in ipairs(declared) do
+    copies[i] = {}
+    for key, value in pairs(option) do
+      copies[i][key] = value
+    end
+    copies[i].default = checked[option[1]]
+  end
+  return copies
+end
+
 ---Those of `values` that `declared` names: one function's share of a command's options.
 ---@param values table
 ---@param declared connote.Option[]

@@ -36,6 +36,27 @@ function Run:record()
   end
 end
 
+---Reads a declared input with a reader such as `cn.read_words`; nil if it was not given. The input
+---`NAME` takes its encoding from an option `NAME_encoding`, so that each file can have its own.
+---@generic T
+---@param name string
+---@param reader fun(path: string, options: table): T
+---@param given? connote.ReadOptions
+---@return T?
+function Run:read(name, reader, given)
+  if not self.inputs[name] then
+    return nil
+  end
+  local settings = options.pick(given or {}, options.of.read)
+  settings.encoding = self.options[name .. "_encoding"]
+  local finished, result = pcall(reader, self.inputs[name], settings)
+  if not finished then
+    local flag = ("(--%s-encoding)"):format((name:gsub("_", "-")))
+    error((tostring(result):gsub("%(%-%-encoding%)", flag)), 0)
+  end
+  return result
+end
+
 local recipe = {}
 
 ---@type connote.Run?

@@ -85,7 +85,7 @@ options.of.train = {
 ---The options that the result depends on.
 ---@param checked table
 ---@return table
-local function decisive(checked)
+function train.decisive(checked)
   local kept = options.pick(checked, options.of.train)
   kept.threads, kept.checkpoint, kept.checkpoint_every = nil, nil, nil
   return kept
@@ -114,9 +114,9 @@ function train.train(source, settings)
   end
   local checked = options.check(settings, options.of.train)
   checked.checkpoint = checkpoint_folder(checked.checkpoint)
-  checked.identity = json.encode { system.version(), source:digest(), decisive(checked) }
+  checked.identity = json.encode { system.version(), source:digest(), train.decisive(checked) }
   local handle, losses, origin = source:fit(checked)
-  local info = { version = system.version(), source = origin, options = decisive(checked) }
+  local info = { version = system.version(), source = origin, options = train.decisive(checked) }
   info.losses = losses
   return model.wrap(handle, source.name, info)
 end

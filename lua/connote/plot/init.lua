@@ -45,6 +45,15 @@ function plot.scatter3d(frame, options)
   return require("connote.plot.kinds").scatter3d(frame, options)
 end
 
+---A network whose rows are its nodes. Their column `id` names them, and `edges` is a frame of `from`,
+---`to` and perhaps `weight`, such as `graph:edges(words)`.
+---@param frame connote.Frame
+---@param options table see docs/figures.md
+---@return connote.Figure
+function plot.network(frame, options)
+  return require "connote.plot.network"(frame, options)
+end
+
 ---A table that sorts by any column, and has a search box when it is long.
 ---@param frame connote.Frame
 ---@param options? table see docs/figures.md
