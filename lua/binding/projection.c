@@ -1,6 +1,7 @@
 // connote.core.projection: cosines of many words with many directions, and what is read off them.
 #include "base/order.h"
 #include "binding/objects.h"
+#include "model/formats.h"
 #include "model/project.h"
 
 #include <math.h>
@@ -65,9 +66,12 @@ static int project(lua_State *L) {
     projection.words = CN_MIN(projection.words, known);
   projection.directions = gather(L, 2, &projection.count, &size);
   projection.cosines = bind_new_vector(L, projection.words * projection.count)->values;
-  projection.model = bind_model(L, 1);
+  projection.model = listed ? bind_model(L, 1) : bind_whole_model(L, 1);
   cn_job job = projection.words > 1 ? bind_begin(0) : bind_quick();
-  bind_end(L, &job, cn_project(&job, &projection));
+  cn_status status = CN_OK;
+  for (size_t i = 0; listed && i < projection.words && status == CN_OK; i++)
+    status = cn_cnv_verify_row(&job, projection.model, projection.ids[i]);
+  bind_end(L, &job, status == CN_OK ? cn_project(&job, &projection) : status);
   return 1;
 }
 
@@ -127,7 +131,7 @@ static int quantile(lua_State *L) {
 
 // frequency(model, a number for each word) -> their correlation with log frequency, or nil
 static int frequency(lua_State *L) {
-  const cn_model *model = bind_model(L, 1);
+  const cn_model *model = bind_whole_model(L, 1);
   double r = cn_frequency_correlation(model, bind_check_vector(L, 2, model->words.count)->values);
   if (isnan(r))
     lua_pushnil(L);
