@@ -137,7 +137,7 @@ static cn_status remember(cn_job *job, unpickler *self, size_t slot) {
 }
 
 static cn_status recall(cn_job *job, unpickler *self, size_t slot) {
-  if (slot >= self->memo_count || self->memo[slot] == 0)
+  if (!self->memo || slot >= self->memo_count || self->memo[slot] == 0)
     return fail_pickle(job, self);
   return add_entry(job, self->stream, self->words, self->words->entries[self->memo[slot] - 1]);
 }
