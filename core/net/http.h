@@ -16,8 +16,8 @@ typedef struct {
 } cn_http;
 
 // Gives up to `size` bytes; `*got` is 0 only at the end.
-cn_status cn_http_read(cn_job *job, cn_http *http, char *data, size_t size, size_t *got);
-void cn_http_close(cn_http *http);
+cn_status cn_http_read(cn_job *job, cn_http *self, char *data, size_t size, size_t *got);
+void cn_http_close(cn_http *self);
 
 // Waits, unless the job ends first.
 cn_status cn_pause(cn_job *job, double seconds);

@@ -21,12 +21,12 @@ typedef struct {
 // Asks for the file from byte `start` on. Close it even after a failure.
 cn_status cn_request_open(cn_job *job, const cn_remote *remote, uint64_t start,
                           cn_request **request);
-void cn_request_close(cn_request *request);
+void cn_request_close(cn_request *self);
 
 // Gives up to `size` bytes. None means the end, or else that `*failure` has a reason: a failure of
 // the network is not one of the job.
-cn_status cn_request_read(cn_job *job, cn_request *request, char *data, size_t size, size_t *got,
+cn_status cn_request_read(cn_job *job, cn_request *self, char *data, size_t size, size_t *got,
                           cn_request_failure *failure);
 
 // Known once bytes have come.
-cn_file_version cn_request_version(const cn_request *request);
+cn_file_version cn_request_version(const cn_request *self);
