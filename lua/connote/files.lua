@@ -59,6 +59,13 @@ function files.absolute(path, folder)
   return path:match "^(.*[^/])" or "/"
 end
 
+---A path, or any text, as one word of a shell's command line.
+---@param text string
+---@return string
+function files.quote(text)
+  return "'" .. text:gsub("'", [['\'']]) .. "'"
+end
+
 ---The last part of a path.
 ---@param path string
 ---@return string

@@ -9,7 +9,9 @@ test("the overlap report draws d against window, with a panel and a zero line fo
   const text = join(import.meta.dirname, "../../lua/connote/samples/speeches/190*");
   const small = "--no-cache --windows 2 5 --k 5 10 --random 100 --epochs 2 --vector-size 16";
   connote("overlap", "--text", text, "--out", out, ...small.split(" "));
-  const [header, ...lines] = readFileSync(join(out, "report-effects.csv"), "utf8").trim().split("\n");
+  const [header, ...lines] = readFileSync(join(out, "report-effects.csv"), "utf8")
+    .trim()
+    .split("\n");
   const cell = (line, name) => line.split(",")[header.split(",").indexOf(name)];
   const effects = lines.filter((line) => cell(line, "d") !== "");
   return withPage(join(out, "report.html"), async (page) => {

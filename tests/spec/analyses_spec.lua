@@ -1,14 +1,17 @@
 -- Every shipped analysis replays to identical results, on other threads, from a moved folder.
+local cn = require "connote"
 local files = require "connote.files"
 local new_project = require "replay_support"
 local support = require "support"
 
 local SPEECHES = "lua/connote/samples/speeches/"
 
--- Arguments that make each analysis small. They may name texts/, which holds a few speeches.
+-- Arguments that make each analysis small. They may name texts/, which holds a few speeches, and
+-- dictionary.tsv, which pairs their commonest words with themselves.
 local SMALL = {
   culture = "--model glove-sample --text texts --vector-size 16 --epochs 1 --min-count 2",
   overlap = "--text 'texts/19*' --windows 2 5 --k 5 --random 50 --epochs 1 --vector-size 16 --min-count 3",
+  translatability = "--from 'texts/18*' --to texts --dictionary dictionary.tsv --vector-size 16 --epochs 8 --vocabulary 600 --k 3",
 }
 
 for _, path in ipairs(files.list "analyses") do
@@ -19,10 +22,16 @@ for _, path in ipairs(files.list "analyses") do
       for _, speech in ipairs(files.expand(SPEECHES .. "{184,190}[5-7]*")) do
         project:write("texts/" .. files.name(speech), support.bytes(speech))
       end
+      local entries = {}
+      for i, row in ipairs(cn.text(project.path .. "/texts"):vocabulary(500)) do
+        entries[i] = ("%s\t%s\n"):format(row.word, row.word)
+      end
+      project:write("dictionary.tsv", table.concat(entries))
       local arguments = assert(SMALL[name], "give this analysis small arguments in SMALL")
       local ran =
         project:shell(support.command(name, "--out", "out", "--threads", "1") .. " " .. arguments)
       assert.equal(0, ran.status, ran.err)
+      assert.not_matches("does not declare", ran.err)
       project:move()
       local replayed = new_project():run("replay", project.path .. "/out", "--threads", "3")
       assert.matches("report.html +identical", replayed.out)

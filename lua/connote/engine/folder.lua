@@ -21,26 +21,13 @@ local SETTLED = 5 -- seconds after which a folder without a lock is not just bei
 ---The cache's folder, as an absolute path.
 ---@return string
 function folder.cache()
-  local path = paths.cache()
-  return path:sub(1, 1) == "/" and path or lfs.currentdir() .. "/" .. path
-end
-
----@param path string
-local function remove(path)
-  if lfs.symlinkattributes(path, "mode") == "directory" then
-    for name in lfs.dir(path) do
-      if name ~= "." and name ~= ".." then
-        remove(path .. "/" .. name)
-      end
-    end
-  end
-  os.remove(path)
+  return files.absolute(paths.cache())
 end
 
 ---Removes a folder of ours, as far as it can: a network file system keeps a file that is in use.
 ---@param path string
 function folder.remove(path)
-  pcall(remove, path)
+  pcall(files.remove, path)
 end
 
 ---@param parent string

@@ -1,6 +1,7 @@
 -- What is handed to sbatch: its options and the batch script.
 local engine = require "connote.engine"
 local errors = require "connote.errors"
+local files = require "connote.files"
 local lfs = require "lfs"
 local paths = require "connote.paths"
 
@@ -75,11 +76,7 @@ function sbatch.command(job, count, settings)
   return table.move(own, 1, #own, #words + 1, words)
 end
 
----@param word string
----@return string
-local function quote(word)
-  return "'" .. word:gsub("'", [['\'']]) .. "'"
-end
+local quote = files.quote
 
 ---The script that runs one of the tasks for each place in an array.
 ---@param folder connote.WorkFolder

@@ -45,7 +45,7 @@ function tools.show(value)
   value:save(path)
   print(path)
   if command then
-    os.execute(("%s '%s' </dev/null >/dev/null 2>&1 &"):format(command, path:gsub("'", [['\'']])))
+    os.execute(("%s %s </dev/null >/dev/null 2>&1 &"):format(command, files.quote(path)))
   end
 end
 

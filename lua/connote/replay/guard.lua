@@ -101,7 +101,7 @@ restrict("os", "clock date difftime exit time", {
 
 restrict("lfs", "currentdir lock unlock", {
   attributes = hiding(attributes),
-  symlinkattributes = hiding(attributes),
+  symlinkattributes = hiding(lfs.symlinkattributes),
   mkdir = checked(lfs.mkdir, true),
   rmdir = checked(lfs.rmdir, true),
   touch = checked(lfs.touch, true),

@@ -37,11 +37,7 @@ local function printable(text)
   return (text:gsub("%c", "?"):gsub("\xC2[\x80-\x9F]", "?"))
 end
 
----@param text string
----@return string
-local function quote(text)
-  return "'" .. text:gsub("'", [['\'']]) .. "'"
-end
+local quote = files.quote
 
 ---@return table folder with a `path`; it is removed when it is closed, unless it is `kept`
 local function private_folder()
@@ -69,7 +65,7 @@ local function announce(list)
     local name = (source.catalogue and "" or source.input .. ": ") .. source.value
     local count = log.count(#source.files, "file")
     local where = found.where == source.value and "" or ", " .. (found.where or "")
-    log.note(printable(("  %s %s"):format(name, found.problem or "(" .. count .. where .. ")")))
+    log.note(printable(("  %s %s"):format(name, found.problem or ("(%s%s)"):format(count, where))))
     wrong = wrong + (found.problem and 1 or 0)
   end
   if wrong > 0 then

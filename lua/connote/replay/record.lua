@@ -179,13 +179,11 @@ local function note_undeclared(sources, out)
       known[files.resolve(file.path) or ""] = true
     end
   end
-  for _, folder in ipairs {
-    out,
-    paths.cache(),
-    paths.library,
-    table.unpack(files.list(paths.library)),
-  } do
-    known[files.resolve(folder) or ""] = true
+  local own = { out, paths.cache(), paths.library, (package.searchpath("connote", package.cpath)) }
+  for _, list in ipairs { own, files.list(paths.library) } do
+    for _, path in ipairs(list) do
+      known[files.resolve(path) or ""] = true
+    end
   end
   for number = 1, math.maxinteger do
     local path = process.visit(number)

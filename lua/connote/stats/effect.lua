@@ -2,7 +2,7 @@
 local options = require "connote.options"
 local stats = require "connote.stats"
 
----@class connote.Effect
+---@class connote.Effect: { [string]: any }
 ---@field d number the difference of the means, in pooled standard deviations
 ---@field low number
 ---@field high number the ends of its confidence interval
