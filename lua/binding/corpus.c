@@ -89,6 +89,20 @@ static int excerpt(lua_State *L) {
   return 1;
 }
 
+// file_tokens(corpus) -> how many tokens each file has
+static int file_tokens(lua_State *L) {
+  lua_newtable(L);
+  for (size_t file = 0, at = 0; file < bind_corpus(L, 1)->files; file++) {
+    const cn_corpus *corpus = bind_corpus(L, 1);
+    lua_Integer tokens = 0;
+    for (size_t end = CN_MIN(corpus->file_ends[file], corpus->length); at < end; at++)
+      tokens += corpus->tokens[at] != CN_LINE_END;
+    lua_pushinteger(L, tokens);
+    lua_rawseti(L, -2, (lua_Integer)file + 1);
+  }
+  return 1;
+}
+
 // shape(corpus) -> tokens, distinct words, lines
 static int shape(lua_State *L) {
   const cn_corpus *corpus = bind_corpus(L, 1);
@@ -146,8 +160,16 @@ static int train(lua_State *L) {
                            cn_train_text(&run.job, corpus, &run.options, run.model, run.losses));
 }
 
-static const luaL_Reg functions[] = {{"read", read_text},  {"shape", shape},   {"entry", entry},
-                                     {"line", line},       {"digest", digest}, {"train", train},
-                                     {"save", save},       {"load", load},     {"ends", ends},
-                                     {"excerpt", excerpt}, {NULL, NULL}};
+static const luaL_Reg functions[] = {{"read", read_text},
+                                     {"shape", shape},
+                                     {"entry", entry},
+                                     {"line", line},
+                                     {"digest", digest},
+                                     {"train", train},
+                                     {"save", save},
+                                     {"load", load},
+                                     {"ends", ends},
+                                     {"excerpt", excerpt},
+                                     {"file_tokens", file_tokens},
+                                     {NULL, NULL}};
 BIND_MODULE(corpus, functions)

@@ -163,6 +163,27 @@ function Corpus:vocabulary(count)
   return frame.new(rows, { "word", "count" })
 end
 
+---The tokens of each year, as a frame of `year` and `tokens`. It is empty unless every file's name
+---starts with its year, as in `1848_gaskell.txt`.
+---@return connote.Frame
+function Corpus:tokens_by_year()
+  local sizes, rows = core.file_tokens(corpus.handle(self)), frame.new({}, { "year", "tokens" })
+  for i, tokens in ipairs(sizes) do
+    local year = #sizes == #self.files and files.name(self.files[i]):match "^([12]%d%d%d)%f[%D]"
+    if not year then
+      return rows:head(0)
+    end
+    rows[i] = { year = tonumber(year), tokens = tokens }
+  end
+  return rows:sort("year"):group("year", function(group)
+    local sum = 0
+    for _, row in ipairs(group) do
+      sum = sum + row.tokens
+    end
+    return { tokens = sum }
+  end)
+end
+
 ---Iterates over the lines, each a list of words: `for words in corpus:lines() do ... end`.
 ---@return fun(): string[]?
 function Corpus:lines()

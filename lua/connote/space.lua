@@ -12,9 +12,10 @@ local survey = require "connote.survey"
 ---@class connote.Space
 ---@field models connote.Model[]
 ---@field names string[] of the dimensions
----@field poles_of table<string, string[]> each dimension's positive and negative end, by its name
+---@field private poles_of table<string, string[]> each dimension's positive and negative end, by its name
 ---@field notices string[] a sentence for each dimension that a model could not have
 ---@field private attempts connote.Dimension[] by model, with those that got no direction
+---@field private told table<string, true> the notices of missing words that have been given
 ---@field private titles table<connote.Model, string>
 local Space = { __name = "connote.space" }
 Space.__index = Space
@@ -68,6 +69,7 @@ function space.new(sources, given)
   for i, definition in ipairs(definitions) do
     self.names[i], self.poles_of[definition.name] = definition.name, definition.poles
   end
+  self.told = {}
   local is_list, taken = type(sources) == "table" and not getmetatable(sources), {}
   for i, source in ipairs(is_list and sources or { sources }) do
     local model = type(source) == "string" and require("connote").load(source) or source
@@ -82,12 +84,24 @@ function space.new(sources, given)
       local made, problem = dimension.attempt(model, definition)
       table.insert(self.attempts, made)
       if problem then
-        table.insert(self.notices, ("%s goes without %s."):format(title, problem))
+        table.insert(self.notices, ("%s goes without the dimension %s."):format(title, problem))
         log.note(self.notices[#self.notices])
       end
     end
   end
   return #self.models > 0 and setmetatable(self, Space) or errors.raise "no models were given"
+end
+
+---The models of a space, or one model, and what to call each.
+---@param value connote.Space|connote.Model
+---@return connote.Model[]
+---@return table<connote.Model, string>
+function space.models_of(value)
+  if getmetatable(value) == Space then
+    return value.models, (value --[[@as table]]).titles
+  end
+  models.handle(value)
+  return { value }, { [value] = value.name }
 end
 
 ---`value` if it is a space, and else the space of the usual dimensions in that model.
@@ -104,13 +118,23 @@ function Space:title(model)
   return self.titles[model]
 end
 
+---Raises unless `name` is one of the space's dimensions.
+---@param name string
+---@return string[] ends the names of its negative and its positive end, as an axis takes them
+function Space:ends(name)
+  local poles = self.poles_of[name] or errors.unknown("dimension", name, self.names)
+  return { poles[2], poles[1] }
+end
+
 ---The dimensions that could be built: in one model, or else in all.
 ---@param model? connote.Model
+---@param name? string only that of this name
 ---@return connote.Dimension[]
-function Space:dimensions(model)
+function Space:dimensions(model, name)
   local found = {}
   for _, each in ipairs(self.attempts) do
-    found[#found + 1] = each.vector and (model or each.model) == each.model and each or nil
+    local wanted = (model or each.model) == each.model and (name or each.name) == each.name
+    found[#found + 1] = wanted and each.vector and each or nil
   end
   return found
 end
@@ -223,33 +247,58 @@ function Space:cosines()
   end)
 end
 
----Words' projections: a frame of `model`, `word`, and a column for each dimension.
----@param words? connote.Words by default `cn.words.survey`; a frame keeps its other columns
----@return connote.Frame projections `.missing` lists the words that any model lacks
-function Space:project(words)
-  local all, seen = frame.new({}, { "model", "word" }), {}
-  all.missing = {}
+---@class connote.Projections: connote.Frame
+---@field notices string[] a sentence for each model that lacks some of the words
+
+---One frame of what `measure` makes of the words that each model has.
+---@private
+---@param words? connote.Words
+---@param measure fun(model: connote.Model, known: connote.Frame, all: connote.Frame)
+---@return connote.Projections
+function Space:with_words(words, measure)
+  local all, seen = frame.new({}, { "model" }), {} --[[@as any]]
+  all.missing, all.notices = {}, {}
   for _, model in ipairs(self.models) do
-    local along = self:dimensions(model)
-    local rows = #along > 0 and model:project(words or lists.words.survey, along) or {}
-    append(all, rows, { model = self.titles[model] })
-    for _, word in ipairs(rows.missing or {}) do
+    local known, missing = dimension.split_rows(model, words or lists.words.survey)
+    for _, word in ipairs(missing) do
       all.missing[#all.missing + 1], seen[word] = not seen[word] and word or nil, true
+    end
+    local notice = #missing > 0 and models.lacking(self.titles[model], missing, #known + #missing)
+    if notice and not self.told[notice] then
+      log.note(notice)
+      self.told[notice] = true
+    end
+    all.notices[#all.notices + 1] = notice and notice .. "." or nil
+    if #known > 0 and #self:dimensions(model) > 0 then
+      measure(model, known, all)
     end
   end
   return all
 end
 
+---Words' projections: a frame of `model`, `word`, and a column for each dimension.
+---@param words? connote.Words by default `cn.words.survey`; a frame keeps its other columns
+---@return connote.Projections projections `.missing` lists the words that any model lacks
+function Space:project(words)
+  return self:with_words(words, function(model, known, all)
+    append(all, model:project(known, self:dimensions(model)), { model = self.titles[model] })
+  end)
+end
+
 ---Words' projections with their bootstrap intervals (see `dimension:interval`).
 ---@param words? connote.Words by default `cn.words.survey`
 ---@param given? connote.DrawOptions
----@return connote.Frame
+---@return connote.Projections
 function Space:intervals(words, given)
-  local known = {}
-  return self:each(function(each)
-    known[each.model] = known[each.model]
-      or dimension.known_rows(each.model, words or lists.words.survey)
-    return each:interval(known[each.model], given)
+  return self:with_words(words, function(model, known, all)
+    all.columns = frame.with_columns(all.columns, { "dimension" })
+    for _, each in ipairs(self:dimensions(model)) do
+      append(
+        all,
+        each:interval(known, given),
+        { model = self.titles[model], dimension = each.name }
+      )
+    end
   end)
 end
 
@@ -302,7 +351,7 @@ end
 ---@return connote.Survey
 function Space:survey(...)
   local all = frame.new({}, { "model", "dimension", "ratings", "r", "low", "high", "n" }) --[[@as any]]
-  all.words = frame.new({}, { "model", "dimension", "ratings" })
+  all.words, all.space = frame.new({}, { "model", "dimension", "ratings" }), self
   local sources = select("#", ...) > 0 and table.pack(...)
     or { require("connote.ratings").survey(), n = 1 }
   for i = 1, sources.n do

@@ -15,6 +15,7 @@ local survey = {}
 ---@class connote.Survey: connote.Frame
 ---@field words connote.Frame `dimension`, `word`, `category` (if known), `rating`, `projection`, and their z-scores `rating_z` and `projection_z`
 ---@field dimensions table<string, connote.Dimension>
+---@field space? connote.Space the space that was checked, if it was one
 ---@field recipe string how the dimensions were made
 
 options.of.survey = {

@@ -116,6 +116,8 @@ function train.train(source, settings)
   checked.checkpoint = checkpoint_folder(checked.checkpoint)
   checked.identity = json.encode { system.version(), source:digest(), train.decisive(checked) }
   local handle, losses, origin = source:fit(checked)
+  local years = source.tokens_by_year and source:tokens_by_year() or {}
+  origin.tokens_by_year = #years > 0 and table.move(years, 1, #years, 1, {}) or nil
   local info = { version = system.version(), source = origin, options = train.decisive(checked) }
   info.losses = losses
   return model.wrap(handle, source.name, info)

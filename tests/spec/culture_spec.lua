@@ -59,19 +59,48 @@ describe("connote culture", function()
     for i, expected in ipairs { 0.5921, 0.8712, 0.3855, 0.3210, 0.8126, 0.1146 } do
       assert.near(expected, rows[i].r, 0.001)
     end
+    assert.same({ 0.58, 0.53 }, { rows[1].paper_news, rows[1].paper_ngrams })
+    assert.near(0.3515, rows[1].low, 0.001) -- tanh(atanh(0.5921) - 1.96 / sqrt(39))
   end)
 
   for flag, ending in pairs { ["--text"] = "\n", ["--ngrams"] = "\t2000\t3\t1\n" } do
     it("trains on " .. flag .. ", keeps the model and compares it with another", function()
-      local corpus = support.file("corpus", lines(ending))
+      local corpus = support.file("2000_corpus", lines(ending))
       local result = culture(flag, corpus, "--vector-size", 12, "--model", "glove-sample")
       assert.equal("glove-sample", correlations(result)[2].model)
       local model = cn.load(result.folder .. "/model.cnv")
       assert.same({ #WORDS, 12 }, { #model, model.vector_size })
-      local golf = cn.read(result.folder .. "/report-projections.csv"):filter { word = "golf" }
+      local golf = cn.read(result.folder .. "/report-space.csv"):filter { word = "golf" }
       assert.near(model:dimension({ { "rich", "poor" } }):project "golf", golf[1].affluence, 1e-6)
+      local years = cn.read(result.folder .. "/report-tokens.csv")
+      assert.same(
+        { 2000, flag == "--text" and 1000 or 3000 },
+        { years[1].year, tonumber(years[1].tokens) }
+      )
+      local html = support.bytes(result.folder .. "/report.html")
+      assert.truthy(html:find "<aside>model.cnv goes without the dimension race")
+      assert.truthy(html:find "model.cnv lacks king")
     end)
   end
+
+  it("takes dimensions and ratings of one's own, with the same bytes on any threads", function()
+    local age = support.file("\u{e5}lder.csv", "old;young\nolder;younger\ng\xe5s;goose\n")
+    local rated = "word;\xe5lder\ngrandfather;9\nchild;1\nteacher;5\ncaf\xe9;4\nbaby;0\n"
+    local given = { "--pairs", age, "--ratings", support.file("rated.csv", rated) }
+    local runs = {}
+    for i, threads in ipairs { 1, 3 } do
+      runs[i] = culture("--threads", threads, "--encoding", "ISO-8859-1", table.unpack(given))
+    end
+    assert.equal("\u{e5}lder", correlations(runs[1])[1].dimension)
+    local model = cn.load "glove-sample"
+    local golf = cn.read(runs[1].folder .. "/report-space.csv"):filter { word = "golf" }
+    local expected = model:dimension { { "old", "young" }, { "older", "younger" } }
+    assert.near(expected:project "golf", golf[1]["\u{e5}lder"], 1e-6)
+    for _, path in ipairs(files.expand(runs[1].folder .. "/report*")) do
+      local other = support.bytes(runs[2].folder .. "/" .. files.name(path))
+      assert.is_true(support.bytes(path) == other, path)
+    end
+  end)
 
   it("tells apart two models of one file name", function()
     local first, second = support.path "m.cnv", support.path "m.cnv"
@@ -85,6 +114,7 @@ describe("connote culture", function()
     ["either --ngrams or --text"] = { "--ngrams", "a", "--text", "b" },
     ["--years selects"] = { "--years", "2000-2009" },
     ["absent.csv"] = { "--text", "speeches", "--ratings", "absent.csv" },
+    ["absent.tsv"] = { "--text", "speeches", "--pairs", "absent.tsv" },
     ["absent.cnv"] = { "--text", "speeches", "--model", "absent.cnv" },
   } do
     it("stops before any work with: " .. message, function()

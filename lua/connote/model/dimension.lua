@@ -232,15 +232,14 @@ end
 ---@param owner connote.Model
 ---@param words connote.Words
 ---@return connote.Frame known
----@return string[] missing
-function dimension.known_rows(owner, words)
+---@return string[] missing for the caller to report
+function dimension.split_rows(owner, words)
   if type(words) == "string" and not words:find "[./]" and not files.kind(words) then
     words = { words }
   end
   local list = read.words(words)
-  local _, missing = model.known_words(owner, list)
   local has_rows = frame.is(words) and #words > 0 and words[1].word ~= nil and #words == #list
-  local rows = {}
+  local rows, missing = {}, {}
   for i, word in ipairs(list) do
     if owner:has(word) then
       local row = { word = word }
@@ -248,10 +247,25 @@ function dimension.known_rows(owner, words)
         row[name] = value
       end
       rows[#rows + 1] = row
+    else
+      missing[#missing + 1] = word
     end
   end
   return frame.new(rows, has_rows and (words --[[@as connote.Frame]]).columns or { "word" }),
     missing
+end
+
+---As `dimension.split_rows`, with a notice of the missing words.
+---@param owner connote.Model
+---@param words connote.Words
+---@return connote.Frame known
+---@return string[] missing
+function dimension.known_rows(owner, words)
+  local rows, missing = dimension.split_rows(owner, words)
+  if #missing > 0 then
+    log.note(model.lacking(owner.name, missing, #rows + #missing))
+  end
+  return rows, missing
 end
 
 ---The cosines of words with directions, as one vector in which each word's stand together.

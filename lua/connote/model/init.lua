@@ -76,6 +76,20 @@ function model.known_ranks(self, words)
   return ranks, missing
 end
 
+---The notice that a model lacks some of `total` words.
+---@param name string
+---@param missing string[]
+---@param total integer
+---@return string
+function model.lacking(name, missing, total)
+  return ("%s lacks %d of %s: %s"):format(
+    name,
+    #missing,
+    log.count(total, "word"),
+    log.list(missing)
+  )
+end
+
 ---Splits a list into the words that the model has and those it lacks, and says which it lacks.
 ---@param self connote.Model
 ---@param words string[]
@@ -87,8 +101,7 @@ function model.known_words(self, words)
     table.insert(Model.has(self, word) and found or missing, word)
   end
   if #missing > 0 then
-    local of = log.count(#words, "word")
-    log.note("%s lacks %d of %s: %s", self.name, #missing, of, log.list(missing))
+    log.note(model.lacking(self.name, missing, #words))
   end
   return found, missing
 end

@@ -22,6 +22,7 @@ return {
     "web/panels.js",
     "web/charts.js"
   ),
+  explorer = in_folder("web/explorer.css", "web/vocabulary.js", "web/explorer.js"),
   charts3d = in_folder(
     "web/plotly.js",
     "vendor/plotly/plotly-gl3d.min.js",

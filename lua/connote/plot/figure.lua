@@ -22,6 +22,7 @@ local options = require "connote.options"
 ---@field options table
 ---@field shown string[] the columns that the script gets
 ---@field data any
+---@field absent? string why there is nothing to draw; a page shows this in its place
 local Figure = { __name = "connote.figure" }
 Figure.__index = Figure
 
@@ -109,6 +110,36 @@ function figure.kind(kind)
   end
 end
 
+---Stands for a figure that cannot be drawn, and says why: now, and in any page that it is added to.
+---@param reason string a format
+---@param ... any
+---@return connote.Figure
+function figure.absent(reason, ...)
+  local absent = reason:format(...)
+  log.note(absent)
+  return setmetatable({ absent = absent }, Figure)
+end
+
+---Splits the options of a ready-made figure into its own, checked, and those of the chart that
+---draws it.
+---@param given? table
+---@param declared connote.Option[]
+---@return table own
+---@return fun(kind: function, rows: connote.Row[], defaults: table): connote.Figure draw
+function figure.preset(given, declared)
+  given = errors.expect(given or {}, "table", "the options")
+  local own = options.check(options.pick(given, declared), declared)
+  return own,
+    function(kind, rows, defaults)
+      for name, value in pairs(given) do
+        if own[name] == nil then
+          defaults[name] = value
+        end
+      end
+      return kind(rows, defaults)
+    end
+end
+
 ---@param value any
 ---@return boolean
 function figure.is(value)
@@ -124,10 +155,11 @@ end
 
 ---@return string
 function Figure:__tostring()
-  return ('%s of %s; :save "figure.html" writes it'):format(
-    self.kind.name,
-    log.count(#self.frame, "row")
-  )
+  return self.absent
+    or ('%s of %s; :save "figure.html" writes it'):format(
+      self.kind.name,
+      log.count(#self.frame, "row")
+    )
 end
 
 return figure

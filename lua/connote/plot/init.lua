@@ -62,7 +62,106 @@ function plot.table(frame, options)
   return require("connote.plot.kinds").table(frame, options)
 end
 
----An empty page, to which `:heading`, `:text`, `:add` and `:table` add, and which `:save` writes.
+---Bars of the tokens that each model's corpus has in each year, where the model records them.
+---@param models connote.Space|connote.Model
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.tokens(models, options)
+  return require("connote.plot.culture").tokens(models, options)
+end
+
+---An analogy as parallel arrows. `words` is by default `{ "man", "king", "woman" }`, and `pairs` are
+---further arrows to draw.
+---@param models connote.Space|connote.Model
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.analogy(models, options)
+  return require("connote.plot.geometry").analogy(models, options)
+end
+
+---How each dimension is built: its pairs as arrows, their mean, and the shadows that `words` cast on it.
+---@param space connote.Space|connote.Model
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.construction(space, options)
+  return require("connote.plot.geometry").construction(space, options)
+end
+
+---A table of the words at both ends of each dimension, from `space:poles()`.
+---@param poles connote.Frame
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.poles(poles, options)
+  return require("connote.plot.culture").poles(poles, options)
+end
+
+---Each pair's agreement with the others, and the turn of the dimension when it is left out, from `space:pairs()`.
+---@param pairs connote.Frame
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.influence(pairs, options)
+  return require("connote.plot.culture").influence(pairs, options)
+end
+
+---Each dimension's stability against its number of pairs, from `space:stability()`.
+---@param curves connote.Frame
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.stability(curves, options)
+  return require("connote.plot.culture").stability(curves, options)
+end
+
+---People's ratings against projections, from `space:survey()`.
+---@param check connote.Survey
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.ratings(check, options)
+  return require("connote.plot.culture").ratings(check, options)
+end
+
+---People against model on the dimensions `x` and `y`, as z-scores, from `space:survey()`. `category`
+---shows only those words.
+---@param check connote.Survey
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.comparison(check, options)
+  return require("connote.plot.culture").comparison(check, options)
+end
+
+---`words`, by default the survey's, on the dimensions `x` and `y`, coloured by category.
+---@param space connote.Space|connote.Model
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.plane(space, options)
+  return require("connote.plot.culture").plane(space, options)
+end
+
+---Projections with their bootstrap intervals, from `space:intervals()`.
+---@param projections connote.Projections
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.intervals(projections, options)
+  return require("connote.plot.culture").intervals(projections, options)
+end
+
+---The matrix of cosines between dimensions, from `space:cosines()`.
+---@param cosines connote.Frame
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.cosines(cosines, options)
+  return require("connote.plot.culture").cosines(cosines, options)
+end
+
+---A 3D space with any dimension on any axis, to which the reader adds words by typing them:
+---`cn.plot.explorer(model):save "space.html"`. `x`, `y` and `z` are its first axes, and `words` its landmarks.
+---@param space connote.Space|connote.Model
+---@param options? table see docs/figures.md
+---@return connote.Figure
+function plot.explorer(space, options)
+  return require("connote.plot.explorer").explorer(space, options)
+end
+
+---An empty page, to which `:heading`, `:text`, `:notice`, `:add` and `:table` add, and which `:save` writes.
 ---@param options? { title?: string, subtitle?: string }
 ---@return connote.Page
 function plot.page(options)

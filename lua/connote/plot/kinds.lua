@@ -41,6 +41,7 @@ local HOVER = { "hover", type = "string", many = true, column = "any", help = "s
 local GROUPS = {
   column("color", "any", "a colour for each value"),
   { "colors", type = "table", help = "CSS colours by value, in place of the usual ones" },
+  { "legend", type = "boolean", help = "false leaves the legend out" },
   column("label", "any", "text beside each point"),
   HOVER,
 }
@@ -62,6 +63,7 @@ local PLANE = {
   measured_axis "y",
   GROUPS,
   PANELS,
+  column("order", "number", "an axis of text is in order of this, largest first"),
   { "lines", type = "table", help = "reference lines, such as { { y = 0 } }" },
   { "segments", type = "table", help = "a frame of x, y, x_end and y_end" },
   { "arrows", type = "table", help = "segments with heads" },

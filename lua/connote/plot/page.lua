@@ -8,7 +8,7 @@ local log = require "connote.log"
 local options = require "connote.options"
 
 ---@class connote.Block
----@field tag? "h2"|"h3"|"p"
+---@field tag? "h2"|"h3"|"p"|"aside"
 ---@field text? string
 ---@field figure? connote.Figure
 ---@field number? string such as "Figure 2"
@@ -60,12 +60,24 @@ function Page:text(text, ...)
   return self
 end
 
+---Adds notices, set off from the text: what is missing from the page, and why.
+---@param notices string|string[]
+---@return connote.Page self
+function Page:notice(notices)
+  for _, text in ipairs(type(notices) == "table" and notices or { notices }) do
+    table.insert(self.blocks, { tag = "aside", text = errors.expect(text, "string", "a notice") })
+  end
+  return self
+end
+
 ---Adds a figure, and numbers it.
 ---@param item connote.Figure
 ---@return connote.Page self
 function Page:add(item)
   if not figure.is(item) then
     errors.raise("a page adds a figure, not %s; see :table and :text", errors.show(item))
+  elseif item.absent then
+    return self:notice(item.absent)
   end
   local label = item.kind.label or "Figure"
   local count = (self.counts[label] or 0) + 1

@@ -16,7 +16,9 @@
   connote.plotly.axis = (view, name, rows, discrete) => {
     const { [name]: column, [`${name}_log`]: log, [`${name}_range`]: range } = view.options;
     const isText = !connote.isNumeric(view.all, column);
-    const levels = connote.levels(rows, column);
+    const { order } = view.options;
+    const ordered = order && isText ? [...rows].sort((a, b) => b[order] - a[order]) : rows;
+    const levels = connote.levels(ordered, column);
     const layout = {
       type: log ? "log" : "linear",
       title: { text: title(view, name, isText), standoff: 8 },

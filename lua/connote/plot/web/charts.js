@@ -145,6 +145,9 @@
         type: "bar",
         orientation: flat ? "h" : "v",
         marker: { color },
+        textangle: 0,
+        constraintext: "none",
+        textfont: { size: labels.SIZE },
         text: label && rows.map((row) => text(row[label])),
       })),
     );

@@ -18,13 +18,16 @@
   const ruler = document.createElement("canvas").getContext("2d");
   ruler.font = `${SIZE}px ${connote.plotly.family}`;
 
+  // A label that is not shown. Once an SVG label has been empty, Plotly loses it for one drawing.
+  const blank = (trace, i) => (trace.pointLabels[i] === "" || trace.z ? "" : " ");
+
   // A box is its centre, and half its width and height.
   const meet = (a, b) => Math.abs(a.x - b.x) < a.w + b.w && Math.abs(a.y - b.y) < a.h + b.h;
 
   // The side for one label, whose box then joins `taken`.
-  function findSide(label, point, taken, inside) {
-    const w = ruler.measureText(label).width / 2 + 1;
-    const h = SIZE / 2;
+  function findSide(label, point, taken, inside, size = SIZE) {
+    const w = ((size / SIZE) * ruler.measureText(label).width) / 2 + 1;
+    const h = size / 2;
     for (const [side, across, down] of SIDES) {
       const box = {
         x: point.x + across * (w + point.w + 1),
@@ -56,11 +59,13 @@
     traces.forEach((trace, t) => {
       const sides = trace.pointLabels.map((label, i) => {
         if (label === "" || !inside({ ...points[t][i], w: 0, h: 0 })) return undefined;
-        const side = findSide(label, points[t][i], taken, inside);
+        const found = findSide(label, points[t][i], taken, inside, trace.textfont?.size);
+        // An `insistent` trace's labels may cover markers, and always show.
+        const side = found ?? (trace.insistent ? SIDES[0][0] : undefined);
         hidden += !side;
         return side;
       });
-      trace.text = sides.map((side, i) => (side ? text(trace.pointLabels[i]) : ""));
+      trace.text = sides.map((side, i) => (side ? text(trace.pointLabels[i]) : blank(trace, i)));
       // Two more, because WebGL's text takes a list of two sides for the x and y of one.
       trace.textposition = [...sides, null, null].map((side) => side ?? "top center");
     });
@@ -83,6 +88,11 @@
 
   connote.plotly.labels = {
     SIZE,
+    // Readies traces for their first drawing, in which no label shows.
+    reserve(traces) {
+      for (const trace of traces.filter(({ pointLabels }) => pointLabels))
+        trace.text = trace.pointLabels.map((_, i) => blank(trace, i));
+    },
     // Places the labels now, and again after a zoom, a turn or a click on the legend.
     keep(library, view) {
       let timer;

@@ -61,6 +61,7 @@ connote.menu = (view, label, values, choose) => {
   const entries = values.map((value) => connote.element("option", {}, String(value ?? "(none)")));
   const select = connote.element("select", { name: label }, ...entries);
   select.onchange = () => choose(values[select.selectedIndex]);
+  select.disabled = values.length < 2;
   view.controls.append(connote.element("label", {}, label, select));
   return select;
 };
@@ -132,7 +133,7 @@ connote.menu = (view, label, values, choose) => {
       connote.menu(view, column, values, (value) => {
         view.chosen.set(column, value);
         view.draw();
-      }).disabled = values.length < 2;
+      });
     }
   }
 

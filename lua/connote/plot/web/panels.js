@@ -195,7 +195,7 @@
     const margin = {
       l: 50,
       r: 12,
-      t: headroom + ((color && !view.shaded) || symbol ? 28 : 0),
+      t: headroom + (view.options.legend !== false && ((color && !view.shaded) || symbol) ? 28 : 0),
       b: 46,
     };
     const layout = {

@@ -183,6 +183,7 @@
     hovermode: "closest",
     hoverlabel: { bgcolor: "white", font: { family, color: ink }, align: "left" },
     legend: { ...legend },
+    showlegend: view.options.legend !== false,
   });
 
   const config = {
@@ -198,6 +199,7 @@
     async draw(view) {
       const { traces, layout: own } = figure(view);
       view.plot ??= view.element.appendChild(connote.element("div"));
+      connote.plotly.labels.reserve(traces);
       await library.react(view.plot, traces, { ...layout(view), ...own }, config);
       await connote.plotly.labels.keep(library, view);
     },

@@ -99,7 +99,8 @@
     };
   }
 
-  function scatter3d(view) {
+  // The axes also make room for the rows `beside`, which the caller draws.
+  function scatter3d(view, beside = []) {
     const rows = placed(view, AXES);
     const height = view.options.height ?? Math.min(680, Math.max(440, 0.85 * view.width));
     const distance = view.width < 500 ? 1.25 : 1.05;
@@ -121,7 +122,7 @@
     for (const name of AXES) {
       scene[`${name}axis`] = {
         title: { text: sceneText(axisTitle(view, name)), font: { size: 12, color: muted } },
-        range: range(view, name, rows),
+        range: range(view, name, [...rows, ...beside]),
         tickfont: { size: 10, color: muted },
         gridcolor: rule,
         nticks: 5,

@@ -3,6 +3,8 @@
 {
   const { element } = connote;
   const LONG = 15;
+  const SCROLLING = 24;
+  const SHORT = 24;
   const FIRST_ROWS = 500;
   const collator = new Intl.Collator("en", { numeric: true });
 
@@ -12,9 +14,10 @@
       (row) => typeof row[name] !== "number" || Number.isInteger(row[name]),
     );
     const digits = whole ? 0 : (view.options.digits ?? 3);
+    const short = view.all.every((row) => String(row[name]).length <= SHORT);
     return {
       name,
-      className: numeric ? "number" : "",
+      className: numeric ? "number" : short ? "short" : "",
       text: (row) => connote.format(row[name], digits),
     };
   }
@@ -46,7 +49,7 @@
     view.cells = shown.map((name) => describe(view, name));
     view.search = element("input", { type: "search", placeholder: "Search", ariaLabel: "Search" });
     view.search.oninput = () => view.draw();
-    if (view.options.search ?? view.all.length > LONG) view.controls.append(view.search);
+    if (view.options.search ?? view.pick(view.all).length > LONG) view.controls.append(view.search);
     view.limit = FIRST_ROWS;
     view.more = element("button");
     view.more.onclick = () => {
@@ -65,6 +68,7 @@
       view.cells.some((cell) => cell.text(row).toLowerCase().includes(query));
     let rows = query ? view.rows.filter(matches) : view.rows;
     if (view.order) rows = sorted(rows, view.order);
+    view.body.closest(".scroller").classList.toggle("long", view.rows.length > SCROLLING);
     view.body.replaceChildren();
     for (const row of rows.slice(0, view.limit)) {
       const cells = view.cells.map(({ className, text }) =>

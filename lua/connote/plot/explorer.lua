@@ -1,0 +1,80 @@
+-- The 3D explorer: a space's landmarks, and the projections of common words for the reader to add.
+local assets = require "connote.plot.assets"
+local core = require "connote.core.projection"
+local dimension = require "connote.model.dimension"
+local figure = require "connote.plot.figure"
+local log = require "connote.log"
+local spaces = require "connote.space"
+
+local explorer = {}
+
+local OWN = {
+  { "words", help = "the landmarks (default: the survey's words)" },
+  { "vocabulary", type = "integer", min = 1, default = 38000, help = "common words to embed" },
+  { "x", type = "string" },
+  { "y", type = "string" },
+  { "z", type = "string" },
+}
+local USUAL_AXES = { x = "affluence", y = "gender", z = "morality" }
+
+local kind = figure.kind {
+  name = "explorer",
+  assets = { assets.charts3d, assets.explorer },
+  all_columns = true,
+  options = { { "color", type = "string", column = "any" } },
+}
+
+---What web/vocabulary.js unpacks.
+---@param space connote.Space
+---@param model connote.Model
+---@param count integer
+---@return table
+local function packed(space, model, count)
+  local all, dimensions = space:dimensions(model), {}
+  for i, each in ipairs(all) do
+    dimensions[i] = { name = each.name, poles = space:ends(each.name), scale = each:scale() }
+  end
+  return {
+    name = space:title(model),
+    size = #model,
+    cased = model.cased,
+    dimensions = dimensions,
+    words = model:words(count),
+    cosines = core.pack(dimension.cosines(model, all, count)),
+  }
+end
+
+---@param source connote.Space|connote.Model
+---@param given? table
+---@return connote.Figure
+function explorer.explorer(source, given)
+  local own, draw = figure.preset(given, OWN)
+  local space, models, axes, most = spaces.of(source), {}, {}, 0
+  for name, usual in pairs(USUAL_AXES) do
+    axes[name] = own[name] and space:ends(own[name]) and own[name] or usual
+  end
+  for _, model in ipairs(space.models) do
+    if #space:dimensions(model) > 0 then
+      models[#models + 1] = packed(space, model, own.vocabulary)
+      most = math.max(most, #models[#models].words)
+    end
+  end
+  if #models == 0 then
+    return figure.absent "No explorer: no dimension could be built."
+  end
+  local landmarks = space:project(own.words)
+  local made = draw(kind, landmarks, {
+    name = "space",
+    title = "Words in cultural space",
+    caption = "Drag to turn, scroll to zoom, and point at a word for its values. Click a category "
+      .. "to hide it, or double-click to see it alone. "
+      .. ("Up to %s can be added. "):format(log.count(most, "common word"))
+      .. "On a gauge, 100 is the 99th percentile of the vocabulary's absolute projections. "
+      .. table.concat(landmarks.notices, " "),
+    color = require("connote.plot.culture").category_of(landmarks),
+  })
+  made.data = { models = models, axes = axes }
+  return made
+end
+
+return explorer
