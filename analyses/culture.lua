@@ -13,21 +13,26 @@ local run = cn.recipe {
     { "pairs", many = true, value = "FILE", help = "opposite words for a dimension of your own" },
     { "ratings", value = "FILE", help = "a table of words' ratings (default: the paper's survey)" },
   },
-  options = { cn.options.of.train, cn.options.of.ngrams, cn.options.of.text },
+  options = {
+    { "pairs_encoding", type = "string", help = "that of --pairs, if it is not --encoding" },
+    { "ratings_encoding", type = "string", help = "that of --ratings, if it is not --encoding" },
+    { cn.options.of.train, cn.options.of.ngrams, cn.options.of.text },
+  },
 }
-local inputs, plot = run.inputs, cn.plot
-local reading, drawing = { encoding = run.options.encoding }, { seed = run.options.seed }
+local inputs, options, plot = run.inputs, run.options, cn.plot
 if inputs.ngrams and inputs.text then
   error("give either --ngrams or --text", 0)
-elseif run.options.years and not inputs.ngrams then
+elseif options.years and not inputs.ngrams then
   error("--years selects rows of --ngrams", 0)
 end
 
 -- Whatever can fail quickly comes before the training.
-local survey, corpus = cn.ratings.survey(inputs.ratings, reading), inputs.ngrams or inputs.text
+local encoding, corpus = options.encoding, inputs.ngrams or inputs.text
+local survey =
+  cn.ratings.survey(inputs.ratings, { encoding = options.ratings_encoding or encoding })
 local models, own, names = {}, {}, {}
 for i, path in ipairs(inputs.pairs or {}) do
-  own[i] = cn.read_pairs(path, reading)
+  own[i] = cn.read_pairs(path, { encoding = options.pairs_encoding or encoding })
 end
 for i, source in ipairs(inputs.model or { not corpus and "glove-sample" or nil }) do
   models[i] = cn.load(source)
@@ -37,8 +42,8 @@ end
 if corpus then
   local path, kind = run:path "model.cnv", inputs.ngrams and "ngrams" or "text"
   cn.check_model_path(path)
-  local source = cn[kind](corpus, cn.options.pick(run.options, cn.options.of[kind]))
-  table.insert(models, 1, cn.train(source, cn.options.pick(run.options, cn.options.of.train)))
+  local source = cn[kind](corpus, cn.options.pick(options, cn.options.of[kind]))
+  table.insert(models, 1, cn.train(source, cn.options.pick(options, cn.options.of.train)))
   models[1].name = "model.cnv"
   models[1]:save(path)
   cn.log.note("saved %s", path)
@@ -71,7 +76,7 @@ page:table(check, {
   name = "correlations",
   title = "Projections against people's ratings",
   caption = "Pearson's r over n words, with its 95% interval. AFINN (Nielsen 2011) rates words from "
-    .. "bad to good. Columns of the paper give its results for Google News and Google Ngrams.",
+    .. "bad to good. The paper_ columns are the published r for Google News and Google Ngrams.",
   digits = 2,
 })
 page:add(plot.ratings(check))
@@ -92,8 +97,8 @@ page:table(space:summary(), {
   digits = 2,
 })
 page:add(plot.influence(word_pairs))
-page:add(plot.stability(space:stability(drawing)))
-page:add(plot.intervals(space:intervals(words, drawing)))
+page:add(plot.stability(space:stability({ seed = options.seed })))
+page:add(plot.intervals(space:intervals(words, { seed = options.seed })))
 local menu = { "dimension", "model" }
 page:table(word_pairs, { name = "pairs", title = "Pairs found and dropped", menu = menu })
 print("\nReport: " .. page:save(run:path "report.html"))

@@ -350,7 +350,7 @@ end
 ---@param ... string|connote.Frame|nil tables of ratings, or their paths
 ---@return connote.Survey
 function Space:survey(...)
-  local all = frame.new({}, { "model", "dimension", "ratings", "r", "low", "high", "n" }) --[[@as any]]
+  local all = frame.new({}, { "model", "dimension", "r", "low", "high", "n" }) --[[@as any]]
   all.words, all.space = frame.new({}, { "model", "dimension", "ratings" }), self
   local sources = select("#", ...) > 0 and table.pack(...)
     or { require("connote.ratings").survey(), n = 1 }
@@ -359,8 +359,8 @@ function Space:survey(...)
       add_survey(self, sources[i], all)
     end
   end
-  all.columns =
-    frame.with_columns(all.columns, all.published and { "paper_news", "paper_ngrams" } or {})
+  local last = all.published and { "paper_news", "paper_ngrams", "ratings" } or { "ratings" }
+  all.columns, all.published = frame.with_columns(all.columns, last), nil
   return all
 end
 

@@ -115,11 +115,11 @@ function culture.influence(word_pairs, given)
   return draw(kinds.bar, bars, {
     name = "influence",
     title = "What each pair does",
-    caption = "A bar is the pair's agreement with the others. Its label is the angle by which the "
+    caption = "A bar is a pair's mean cosine with the others. Its label is the angle by which the "
       .. "dimension turns when the pair is left out. A pair near or below 0 shares little with the rest.",
     x = "agreement",
     y = "pair",
-    x_title = "mean cosine with the other pairs",
+    x_title = "agreement",
     label = "label",
     order = "agreement",
     menu = MENUS,

@@ -191,6 +191,8 @@
       value,
       range,
     );
+    // On a phone, cells that show their numbers need the room more than the scale does.
+    figure.layout.coloraxis.showscale = view.width > 500 || view.rows.length > MOST_WRITTEN;
     return figure;
   }
 
