@@ -3,6 +3,8 @@
 #include "align/fit.h"
 #include "binding/objects.h"
 
+#include <string.h>
+
 static void release(void *mapping) {
   cn_mapping_free(mapping);
 }
@@ -153,7 +155,19 @@ static int load(lua_State *L) {
   return 2;
 }
 
-static const luaL_Reg functions[] = {{"shared", shared}, {"fit", fit},   {"apply", apply},
-                                     {"lift", lift},     {"save", save}, {"translate", translate},
-                                     {"load", load},     {NULL, NULL}};
+// numbers(mapping) -> one vector of the matrix and both means
+static int numbers(lua_State *L) {
+  const cn_mapping *mapping = bind_check(L, 1, &mapping_class);
+  size_t from = mapping->from_size, to = mapping->to_size;
+  double *values = bind_new_vector(L, from * to + from + to)->values;
+  mapping = bind_check(L, 1, &mapping_class); // a finaliser may have closed it
+  memcpy(values, mapping->matrix, from * to * sizeof *values);
+  memcpy(values + from * to, mapping->from_mean, from * sizeof *values);
+  memcpy(values + from * to + from, mapping->to_mean, to * sizeof *values);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {{"numbers", numbers},     {"shared", shared}, {"fit", fit},
+                                     {"apply", apply},         {"lift", lift},     {"save", save},
+                                     {"translate", translate}, {"load", load},     {NULL, NULL}};
 BIND_MODULE(align, functions)

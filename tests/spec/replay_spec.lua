@@ -167,6 +167,31 @@ describe("connote replay", function()
     end
   end)
 
+  it("compares mappings by their numbers", function()
+    local project = new_project {
+      ["model.txt"] = "3 2\na 1 2\nb 3 1\nc -1 4\n",
+      ["fit.lua"] = [[
+        local run = cn.recipe { about = "", inputs = { { "model", default = "model.txt" } } }
+        local model = cn.load(run.inputs.model)
+        cn.align(model, model, { { "a", "b" }, { "b", "c" }, { "c", "a" } }):save(run:path "a.mapping")]],
+    }
+    project:run("fit.lua", "--out", "out")
+    for last, verdict in pairs { ["4.000001"] = "equal within rounding", ["5"] = "different" } do
+      project:write("other/model.txt", "3 2\na 1 2\nb 3 1\nc -1 " .. last .. "\n")
+      project:run("fit.lua", "--model", "other/model.txt", "--out", "other")
+      project:write("out/a.mapping", project:read "other/a.mapping")
+      assert.matches("a.mapping +" .. verdict, project:connote("replay", "out").out)
+    end
+  end)
+
+  it("takes one moved input for no other of the same name", function()
+    local project = counting()
+    project:write("more/a.txt", "xyz")
+    project:run("count.lua", "--text", "texts", "more", "--out", "out")
+    project:shell "mv more far"
+    has(project:run("replay", "out", "--inputs", "far").out, "identical")
+  end)
+
   it("calls a missing or an added result different, and keeps what it got", function()
     local project = counting()
     project:run("count.lua", "--out", "out")

@@ -8,7 +8,6 @@ local compare =
 
 local RELATIVE, ABSOLUTE = 1e-4, 1e-6
 local FEWEST_DECIMALS = 3 -- with which the last digit may be off by one
-local MODEL_ENDINGS = { cnv = true, bin = true }
 
 ---@param a string
 ---@param b string
@@ -113,12 +112,27 @@ end
 
 ---@param old string
 ---@param new string
+---@return string verdict
+local function compare_mappings(old, new)
+  local core = require "connote.core.align"
+  local first <close>, first_info = core.load(old)
+  local second <close>, second_info = core.load(new)
+  local a, b = core.numbers(first), core.numbers(second)
+  local close = #a == #b and (a - b):norm() <= RELATIVE * a:norm()
+  return close and close_lines(first_info, second_info) and compare.ROUNDING or compare.DIFFERENT
+end
+
+local BY_ENDING = { cnv = compare_models, bin = compare_models, mapping = compare_mappings }
+
+---@param old string
+---@param new string
 ---@param moved table<string, string>
 ---@return string verdict
 ---@return string? remark
 local function compare_files(old, new, moved)
-  if MODEL_ENDINGS[new:lower():match "%.(%w+)$"] then
-    local opened, verdict, remark = pcall(compare_models, old, new)
+  local by_content = BY_ENDING[new:lower():match "%.(%w+)$"]
+  if by_content then
+    local opened, verdict, remark = pcall(by_content, old, new)
     if opened then
       return verdict, remark
     elseif require("connote.errors").is_interrupt(verdict) then

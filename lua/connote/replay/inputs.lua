@@ -17,7 +17,8 @@ local record = require "connote.replay.record"
 ---@class connote.Finder
 ---@field kept connote.Record
 ---@field folder string the run's folder now, without links
----@field told string[] the files under --inputs
+---@field told table<string, string> the files under --inputs, by checksum
+---@field namesakes table<string, string> those of them that match no recorded file, by name
 ---@field checksums table<string, string> by path
 local Finder = {}
 Finder.__index = Finder
@@ -92,6 +93,22 @@ function Finder:index(candidates, wanted)
   return path_of
 end
 
+---@param told string[] the files under --inputs
+function Finder:search(told)
+  local wanted, recorded = {}, {}
+  for _, source in ipairs(self.kept.sources) do
+    for _, file in ipairs(source.files) do
+      wanted[#wanted + 1], recorded[file.sha256] = file, true
+    end
+  end
+  self.told, self.namesakes = self:index(told, wanted), {}
+  for _, path in ipairs(told) do
+    if not recorded[self.checksums[path]] then
+      self.namesakes[files.name(path)] = path
+    end
+  end
+end
+
 ---The first of the places that holds any of a source's files.
 ---@param source connote.Source
 ---@return string[] candidates one for each file
@@ -141,10 +158,7 @@ function Finder:find(source)
     found.problem = "was read from a pipe, so it cannot be read again"
     return found
   end
-  local told, namesakes = self:index(self.told, source.files), {}
-  for _, path in ipairs(self.told) do
-    namesakes[files.name(path)] = path
-  end
+  local told, namesakes = self.told, self.namesakes
   local candidates, value = self:likeliest(source)
   if not value and source.catalogue and not told[(source.files[1] or {}).sha256] then
     found.problem = inputs.fetch(source.value)
@@ -154,7 +168,7 @@ function Finder:find(source)
   for i, file in ipairs(source.files) do
     local suspect = namesakes[files.name(file.path)] or candidates[i]
     local usual = self.checksums[suspect] == file.sha256 and suspect
-    found.paths[i] = usual or told[file.sha256] or not suspect and others[file.sha256] or nil
+    found.paths[i] = told[file.sha256] or usual or not suspect and others[file.sha256] or nil
     if not found.paths[i] then
       found.problem = suspect and files.kind(suspect) and "has changed: " .. suspect
         or found.problem
@@ -185,10 +199,8 @@ end
 ---@param told? string[] files and folders to search by checksum
 ---@return connote.Found[]
 function inputs.find(kept, folder, told)
-  local finder = setmetatable({ kept = kept, folder = folder, told = {}, checksums = {} }, Finder)
-  for i, path in ipairs(told and files.expand(told) or {}) do
-    finder.told[i] = files.absolute(path)
-  end
+  local finder = setmetatable({ kept = kept, folder = folder, checksums = {} }, Finder)
+  finder:search(told and files.expand(told) or {})
   local found = {}
   for i, source in ipairs(kept.sources) do
     found[i] = finder:find(source)
