@@ -27,12 +27,11 @@ elseif options.years and not inputs.ngrams then
 end
 
 -- Whatever can fail quickly comes before the training.
-local encoding, corpus = options.encoding, inputs.ngrams or inputs.text
-local survey =
-  cn.ratings.survey(inputs.ratings, { encoding = options.ratings_encoding or encoding })
+local encoding, corpus = options.ratings_encoding or options.encoding, inputs.ngrams or inputs.text
+local survey = cn.ratings.survey(inputs.ratings, { encoding = encoding })
 local models, own, names = {}, {}, {}
 for i, path in ipairs(inputs.pairs or {}) do
-  own[i] = cn.read_pairs(path, { encoding = options.pairs_encoding or encoding })
+  own[i] = cn.read_pairs(path, { encoding = options.pairs_encoding or options.encoding })
 end
 for i, source in ipairs(inputs.model or { not corpus and "glove-sample" or nil }) do
   models[i] = cn.load(source)

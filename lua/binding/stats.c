@@ -37,9 +37,25 @@ static int draw(lua_State *L) {
   return 2;
 }
 
+// resample(state, list) -> next state, as many items drawn with replacement
+static int resample(lua_State *L) {
+  cn_random stream = stream_at(L, 1);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  size_t count = lua_rawlen(L, 2);
+  lua_createtable(L, (int)CN_MIN(count, INT32_MAX), 0);
+  for (size_t i = 0; i < count; i++) {
+    lua_rawgeti(L, 2, 1 + (lua_Integer)cn_random_below(&stream, count));
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_pushinteger(L, (lua_Integer)stream.counter);
+  lua_insert(L, -2);
+  return 2;
+}
+
 static const luaL_Reg functions[] = {{"erfc", complementary_error},
                                      {"log_gamma", log_gamma},
                                      {"child", child},
                                      {"draw", draw},
+                                     {"resample", resample},
                                      {NULL, NULL}};
 BIND_MODULE(stats, functions)

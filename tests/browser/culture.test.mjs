@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { connote, download, drawn, folder, PHONE, withPage } from "./support.mjs";
 
-const HOSTILE = "</script><img/src=x>";
+const HOSTILE = "</script>|<img/src=x>";
 
 // Lua's gauges, for each word on each dimension.
 function expected(words, dimensions) {

@@ -34,12 +34,19 @@ local function packed(space, model, count)
   for i, each in ipairs(all) do
     dimensions[i] = { name = each.name, poles = space:ends(each.name), scale = each:scale() }
   end
+  -- One string encodes far faster than a list. Its separator is a character that no word holds.
+  local words, code = model:words(count), ("|"):byte()
+  local letters = table.concat(words)
+  while letters:find(utf8.char(code), 1, true) do
+    code = code + 1
+  end
   return {
     name = space:title(model),
     size = #model,
     cased = model.cased,
     dimensions = dimensions,
-    words = model:words(count),
+    separator = utf8.char(code),
+    words = table.concat(words, utf8.char(code)),
     cosines = core.pack(dimension.cosines(model, all, count)),
   }
 end
@@ -51,12 +58,13 @@ function explorer.explorer(source, given)
   local own, draw = figure.preset(given, OWN)
   local space, models, axes, most = spaces.of(source), {}, {}, 0
   for name, usual in pairs(USUAL_AXES) do
-    axes[name] = own[name] and space:ends(own[name]) and own[name] or usual
+    local free = usual ~= own.x and usual ~= own.y and usual ~= own.z
+    axes[name] = own[name] and space:ends(own[name]) and own[name] or free and usual or nil
   end
   for _, model in ipairs(space.models) do
     if #space:dimensions(model) > 0 then
       models[#models + 1] = packed(space, model, own.vocabulary)
-      most = math.max(most, #models[#models].words)
+      most = math.max(most, math.min(#model, own.vocabulary))
     end
   end
   if #models == 0 then

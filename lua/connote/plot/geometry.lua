@@ -206,8 +206,9 @@ end
 ---@param most integer pairs
 local function add_construction(diagram, along, words, most)
   local arrows, reach = {}, 0
-  for i = 1, math.min(most, #along.pairs) do
-    arrows[i] = { along.pairs[i][2], along.pairs[i][1] }
+  for i = 1, math.min(most, #along.pairs) do -- neighbours in a list are often forms of one word
+    local pair = along.pairs[1 + (i - 1) * math.max(most, #along.pairs) // most]
+    arrows[i] = { pair[2], pair[1] }
   end
   for _, difference in ipairs(along.differences) do
     reach = reach + difference:dot(along.vector) / #along.differences / 2
@@ -250,7 +251,7 @@ function geometry.construction(source, given)
   return draw(kinds.scatter, diagram.points, {
     name = "construction",
     title = "How a dimension is built",
-    caption = ("Grey arrows are the first pairs, up to %d. The black one is the mean of all pairs' "):format(
+    caption = ("Grey arrows are up to %d of the pairs. The black one is the mean of all pairs' "):format(
       own.most
     )
       .. "unit differences. A word's projection is the shadow that it casts on that line."

@@ -51,10 +51,8 @@ end
 ---@param items T[]
 ---@return T[]
 function Random:resample(items)
-  local drawn = {}
-  for i = 1, #errors.expect(items, "table", "the list") do
-    drawn[i] = items[self:integer(#items)]
-  end
+  local drawn
+  self.state, drawn = core.resample(self.state, errors.expect(items, "table", "the list"))
   return drawn
 end
 

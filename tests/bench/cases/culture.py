@@ -50,7 +50,13 @@ print("%.4f" % cosines[model.get_index("nurse"), 1])""",
         pair_lists(),
         setup=PEER,
     )
-    report(f"project on 8 dimensions: {work}", ours, "NumPy", theirs, f"{ours.output} = {theirs.output}")
+    report(
+        f"project on 8 dimensions: {work}",
+        ours,
+        "NumPy",
+        theirs,
+        f"{ours.output} = {theirs.output}",
+    )
 
 
 @case
@@ -81,4 +87,10 @@ json.dumps([model.index_to_key[:38000], cosines[:38000].astype(float).round(4).t
         flags = ["--model", path, "--ratings", SURVEY, "--out", scratch("culture")]
         theirs = python(PEER + numbers, path, pair_lists())
         ours = connote("culture", *flags, repeats=3)
-        report(f"culture, loading included: {path.name}", ours, "gensim, no page", theirs, "target: 2 s")
+        report(
+            f"culture, loading included: {path.name}",
+            ours,
+            "gensim, no page",
+            theirs,
+            "target: 2 s",
+        )

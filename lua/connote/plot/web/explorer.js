@@ -14,7 +14,9 @@
     const names = view.model.dimensions.map(({ name }) => name);
     const free = names.filter((name) => !Object.values(view.wanted).includes(name));
     for (const axis of AXES) {
-      const name = names.includes(view.wanted[axis]) ? view.wanted[axis] : (free.shift() ?? names[0]);
+      const name = names.includes(view.wanted[axis])
+        ? view.wanted[axis]
+        : (free.shift() ?? names[0]);
       const select = view.menus[axis];
       view.options[axis] = name;
       select.selectedIndex = view.names.indexOf(name);
@@ -123,7 +125,10 @@
 
   function notFound(view, typed) {
     const { name, words, size } = view.model;
-    const among = size > words.length ? `among the ${words.length.toLocaleString("en")} commonest words of` : "in";
+    const among =
+      size > words.length
+        ? `among the ${words.length.toLocaleString("en")} commonest words of`
+        : "in";
     const offers = view.model
       .suggest(typed)
       .map((word) => element("button", { onclick: () => add(view, [word]) }, word));
@@ -163,13 +168,22 @@
     };
     view.answer = element("div", { className: "answer", role: "status" });
     view.gauges = element("div", { className: "gauges" });
-    const form = element("form", { className: "adder", onsubmit }, input, element("button", {}, "Add"));
+    const form = element(
+      "form",
+      { className: "adder", onsubmit },
+      input,
+      element("button", {}, "Add"),
+    );
     view.element.after(form, view.answer, view.gauges);
   }
 
   function start(view) {
     const models = view.data.models.map(
-      (packed) => new connote.Vocabulary(packed, view.all.filter((row) => row.model === packed.name)),
+      (packed) =>
+        new connote.Vocabulary(
+          packed,
+          view.all.filter((row) => row.model === packed.name),
+        ),
     );
     const names = [...new Set(models.flatMap((model) => model.dimensions.map(({ name }) => name)))];
     Object.assign(view, { model: models[0], names, wanted: view.data.axes, added: [], menus: {} });

@@ -17,7 +17,7 @@
     const short = view.all.every((row) => String(row[name]).length <= SHORT);
     return {
       name,
-      className: numeric ? "number" : short ? "short" : "",
+      className: numeric ? "number" : short ? "short" : "prose",
       text: (row) => connote.format(row[name], digits),
     };
   }

@@ -21,6 +21,7 @@
   connote.Vocabulary = class {
     constructor(packed, landmarks) {
       Object.assign(this, packed);
+      this.words = packed.words.split(packed.separator);
       this.landmarks = landmarks;
       this.ranks = new Map(this.words.map((word, rank) => [word, rank]));
     }
@@ -41,7 +42,9 @@
         if (landmark) return landmark;
         if (!this.ranks.has(word)) continue;
         const row = Object.assign(Object.create(null), { word });
-        this.dimensions.forEach(({ name }, i) => (row[name] = this.cosine(this.ranks.get(word), i)));
+        this.dimensions.forEach(
+          ({ name }, i) => (row[name] = this.cosine(this.ranks.get(word), i)),
+        );
         return row;
       }
     }
