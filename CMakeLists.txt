@@ -35,3 +35,8 @@ if(CONNOTE_TESTS)
   add_subdirectory(tests/bench)
   add_subdirectory(tests/cpus)
 endif()
+
+option(CONNOTE_FUZZ "Build the driver for scripts/fuzz; it needs Clang" OFF)
+if(CONNOTE_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()

@@ -1,0 +1,67 @@
+-- Our own files, each opened as the kind that it names, and then put to work.
+local cn = require "connote"
+local core = require "connote.core.corpus"
+local trial = require "fuzz.trial"
+
+local kinds = {}
+
+function kinds.model(path, bytes)
+  local model <close> = trial.call(cn.load, path, { limit = trial.choose(bytes, nil, nil, 2) })
+  if model then
+    trial.use_model(model)
+    trial.call(model.project, model, trial.call(model.dimension, model, { { "rich", "poor" } }))
+    trial.call(model.save, model, trial.path "again.csv")
+  end
+end
+
+function kinds.corpus(path)
+  local corpus <close> = trial.call(cn.load_corpus, path)
+  if corpus then
+    trial.use_corpus(corpus)
+    trial.train(corpus)
+  end
+end
+
+function kinds.counts(path)
+  local counts <close> = trial.call(cn.load_counts, path)
+  if counts then
+    trial.use_counts(counts)
+    trial.train(counts)
+    local other = trial.file("shard", "poor rich man\t2001\t3\t1\n")
+    local years, lowercase = counts.years or { 0, 9999 }, counts.lowercase
+    local more <close> = require("connote.core.ngrams").count(
+      { other },
+      { { first = years[1], last = years[2] } },
+      { lowercase = lowercase, cut_tags = counts.tags == "cut", memory = 1 << 16, whole_shards = 0 }
+    )[1]
+    require("connote.core.ngrams").save(more, other)
+    local sum <close> = trial.call(cn.load_counts, { path, other })
+    return sum and trial.use_counts(sum)
+  end
+end
+
+function kinds.mapping(path)
+  local mapping <close> = trial.call(cn.load_mapping, path)
+  if mapping then
+    tostring(mapping)
+    local model <close> = cn.load(trial.file("model", "rich 1 0 0\npoor 0 1 0\nman 0 1 1\n"))
+    local mapped <close> = trial.call(mapping.apply, mapping, model)
+    return mapped and trial.use_model(mapped)
+  end
+end
+
+-- The core is given the run's identity, so that the seed's name outlives changes to the defaults.
+function kinds.checkpoint(_, bytes)
+  trial.file(require("connote.core.digest").text "fuzz" .. ".checkpoint", bytes)
+  local corpus <close> = cn.text(trial.file("text", ("rich poor man woman\n"):rep(4)))
+  local run = { window = 2, negative = 2, seed = 1, alpha = 0.025, parts = 1, group = 2 }
+  run.checkpoint, run.identity, run.checkpoint_every = trial.path "", "fuzz", 1e9
+  local model <close> =
+    trial.call(core.train, corpus.handle, setmetatable(run, { __index = trial.TRAINING }))
+  return model ~= nil
+end
+
+return function(bytes)
+  local open = kinds[bytes:match("^%l*", 9)] or kinds.model
+  open(trial.file("store", bytes), bytes)
+end

@@ -1,0 +1,81 @@
+-- What the targets share. A target is a function of some bytes, and raises only for a fault.
+local cn = require "connote"
+
+local trial = {}
+
+trial.TRAINING = { vector_size = 4, epochs = 1, min_count = 1, sample = 0, threads = 1 }
+
+local folder
+
+function trial.path(name)
+  return folder .. "/" .. name
+end
+
+-- Writes a file anew, as an earlier one may still be mapped, and returns its path.
+function trial.file(name, bytes)
+  local path = trial.path(name)
+  os.remove(path)
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(bytes))
+  return path
+end
+
+-- One of the choices, the same for the same bytes.
+function trial.choose(bytes, ...)
+  return (select(#bytes % select("#", ...) + 1, ...))
+end
+
+local function invoke(action, ...)
+  local result = action(...)
+  return result
+end
+
+-- The action's result, or nil and a message if it refuses the input. A refusal blames the caller's
+-- line; any other error is one that the library did not mean to raise.
+function trial.call(action, ...)
+  local finished, result = xpcall(invoke, debug.traceback, action, ...)
+  if finished then
+    return result
+  elseif not result:find "^[^:]*tests/fuzz/[%w/]+%.lua:%d+: " or result:find "out of memory" then
+    error(result, 0)
+  end
+  return nil, result
+end
+
+function trial.use_model(model)
+  local word = model:words(1)[1]
+  tostring(model)
+  model:digest()
+  trial.call(model.vector, model, word)
+  trial.call(model.nearest, model, word)
+end
+
+function trial.train(source)
+  local model <close> = trial.call(cn.train, source, trial.TRAINING)
+  return model and trial.use_model(model)
+end
+
+-- The lines of a corpus must hold just the tokens that it counts.
+function trial.use_corpus(corpus)
+  local tokens = 0
+  for words in corpus:lines() do
+    tokens = tokens + #words
+  end
+  assert(tokens == #corpus, "the lines and the counts disagree")
+  corpus:vocabulary(3)
+end
+
+function trial.use_counts(counts)
+  assert(counts.tokens >= 0 and counts.pair_count >= 0, "a total is negative")
+  tostring(counts)
+  counts:row_kinds()
+  counts:pair("rich", "poor")
+end
+
+-- The target of this name, which keeps its files in `scratch`.
+function trial.target(name, scratch)
+  folder = scratch
+  return (require("fuzz.targets." .. name))
+end
+
+return trial
