@@ -141,7 +141,7 @@ end
 
 ---Adds rows to a frame, each with the given labels.
 ---@param all connote.Frame
----@param rows connote.Row[]
+---@param rows table a frame, or a list of rows
 ---@param labels connote.Row
 local function append(all, rows, labels)
   all.columns = frame.with_columns(all.columns, frame.new(rows, rows.columns).columns)
@@ -256,7 +256,8 @@ end
 ---@param measure fun(model: connote.Model, known: connote.Frame, all: connote.Frame)
 ---@return connote.Projections
 function Space:with_words(words, measure)
-  local all, seen = frame.new({}, { "model" }), {} --[[@as any]]
+  local all = frame.new({}, { "model" }) --[[@as connote.Projections]]
+  local seen = {}
   all.missing, all.notices = {}, {}
   for _, model in ipairs(self.models) do
     local known, missing = dimension.split_rows(model, words or lists.words.survey)
@@ -327,7 +328,7 @@ local function add_survey(self, source, all)
     wanted[covered] = true
   end
   for _, model in ipairs(self.models) do
-    local along, labels = {}, { model = self.titles[model], ratings = name or "ratings" }
+    local along, labels = {}, { model = self:title(model), ratings = name or "ratings" }
     for _, each in ipairs(self:dimensions(model)) do
       along[#along + 1] = wanted[each.name] and each or nil
     end
@@ -335,7 +336,7 @@ local function add_survey(self, source, all)
       local result = survey.check(model, { ratings = rated, dimensions = along })
       for _, row in ipairs(rates_the_survey(rated) and result or {}) do
         for column, r in pairs(PUBLISHED[row.dimension] or {}) do
-          row[column], all.published = r, true
+          row[column] = r
         end
       end
       append(all, result, labels)
@@ -359,8 +360,11 @@ function Space:survey(...)
       add_survey(self, sources[i], all)
     end
   end
-  local last = all.published and { "paper_news", "paper_ngrams", "ratings" } or { "ratings" }
-  all.columns, all.published = frame.with_columns(all.columns, last), nil
+  local published = #all:filter(function(row)
+    return row.paper_news
+  end) > 0
+  local last = published and { "paper_news", "paper_ngrams", "ratings" } or { "ratings" }
+  all.columns = frame.with_columns(all.columns, last)
   return all
 end
 

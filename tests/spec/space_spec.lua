@@ -104,6 +104,12 @@ describe("a space", function()
     assert.same({ 8, { "she", "he" } }, { #space.names, space:ends "gender" })
   end)
 
+  it("reads pairs whose table has a column of remarks", function()
+    local path = support.file("age.csv", "positive,negative,Remarks\nold,young,checked\n")
+    local space = cn.space("glove-sample", { dimensions = path })
+    assert.same({ "old" }, space:pairs():column "positive")
+  end)
+
   it("has figures that become notices when nothing can be drawn", function()
     local space = cn.space(support.model { { "x", 1, 0 }, { "y", 0, 1 } })
     local check, page, plot = space:survey(cn.ratings.afinn()), cn.plot.page(), cn.plot

@@ -156,7 +156,8 @@ end
 ---@return connote.Figure
 function culture.ratings(check, given)
   local _, draw = figure.preset(given, {})
-  if #measured(check, "survey").words == 0 then
+  measured(check, "survey")
+  if #check.words == 0 then
     return figure.absent "No figure of ratings: no rated word could be projected."
   end
   local rows = check.words:join(

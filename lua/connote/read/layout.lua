@@ -80,8 +80,8 @@ local function has_known_names(row)
   end
   if count == 1 then
     return WORD_NAMES[cells.trim(table.concat(row):gsub("\0", "")):lower()] == true
-  elseif count > 2 and words > 0 then
-    return true
+  elseif count > 2 and (words > 0 or has_known_names { row[1], row[2] }) then
+    return true -- further columns may be called anything
   end
   -- "en,a" and "de,de" are entries of a dictionary.
   return known == count and row[1] ~= row[2] and (languages ~= 1 or words > 0)
