@@ -3,6 +3,7 @@
 #include "model/derive.h"
 #include "base/bounds.h"
 #include "binding/objects.h"
+#include "model/detrend.h"
 
 #include <string.h>
 
@@ -63,6 +64,22 @@ static int model(lua_State *L) {
   return 1;
 }
 
-static const luaL_Reg functions[] = {
-    {"mean", mean}, {"components", components}, {"model", model}, {NULL, NULL}};
+// detrend(model, words, unit, reach) -> model
+static int detrend(lua_State *L) {
+  lua_settop(L, 4);
+  size_t reach = bind_size(L, 4, 1, UINT32_MAX);
+  cn_model *made = bind_new(L, &bind_model_class);
+  cn_rows rows = rows_of(L);
+  cn_job job = bind_begin(0);
+  bind_end(L, &job, cn_model_detrend(&job, rows, reach, made));
+  bind_account_model(L, made);
+  lua_settop(L, 5);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {{"mean", mean},
+                                     {"components", components},
+                                     {"model", model},
+                                     {"detrend", detrend},
+                                     {NULL, NULL}};
 BIND_MODULE(derive, functions)

@@ -115,4 +115,10 @@ function Corpus:halves(seed)
     excerpt(self, halves[2], "the other half of " .. self.name)
 end
 
+---The corpus of some documents; not for scripts.
+Corpus.excerpt = excerpt
+
+documents.cut = cut
+documents.RUN_LENGTH, documents.FEWEST_RUNS = RUN_LENGTH, FEWEST_RUNS
+
 return documents

@@ -66,6 +66,9 @@ cn.sweep = require("connote.sweep").run
 cn.ensemble = require("connote.ensemble").new
 require "connote.ensemble.answers"
 
+-- Change over time
+cn.drift = require("connote.drift").new
+
 -- Graphs
 require "connote.model.graph"
 

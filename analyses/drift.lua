@@ -1,0 +1,141 @@
+-- Follow words and dimensions through time, and find the words that moved most
+-- Dimensions are built inside each period's models. Movers are set against a same-period noise floor.
+local cn = require "connote"
+
+local run = cn.recipe {
+  about = "Trains models for each period, follows words along cultural dimensions, lists the words "
+    .. "that moved most, and writes DIR/report.html. With no input it uses the bundled speeches.",
+  example = "connote drift --text 'novels/*' --periods 1840-1849 1900-1920 --words gay car --out novels",
+  inputs = {
+    cn.options.of.drift_inputs,
+    { "pairs", many = true, value = "FILE", help = "opposite words for a dimension of your own" },
+  },
+  -- stylua: ignore
+  options = {
+    { "words", type = "string", many = true, help = "the words to follow (default: the top movers)" },
+    { "dimensions", type = "string", many = true, choices = cn.pairs.names,
+      help = "ours to use (default, without --pairs: affluence, gender, morality)" },
+    { "top", type = "integer", min = 1, default = 30, help = "how many movers to show" },
+    cn.options.of.movers,
+    cn.options.of.drift,
+  },
+}
+local given, inputs, plot = run.options, run.inputs, cn.plot
+
+-- What the intervals and the list of movers mean depends on what differs between a period's models.
+local HALVES = [[Each period's %s were dealt into two halves, several times, and each half got a
+model. The bands are 95%% intervals from how much two halves differ. A word's noise floor is how far
+it lies from itself between the halves of a period, so it reflects the word's frequency in both
+periods, and their sizes. A word is flagged if it exceeds its floor by more than words of like
+frequency do when the two periods' texts are shuffled together. %s]]
+local MEANING = {
+  files = HALVES:format("files", "A change of topic, genre or author counts as a move too."),
+  lines = HALVES:format(
+    "runs of lines",
+    [[A period has fewer than four files, so both halves come
+from the same ones: a word may be flagged because those few texts differ, and not their times.]]
+  ),
+  seeds = [[N-gram counts have no documents to halve, so a period's models differ only in their
+seeds. The bands and the noise floor show the noise of training alone. They do not show how other
+books of the same years would differ, which is usually far more. A flagged word differs between these
+counts: that is no evidence by itself that the language changed.]],
+  nothing = [[Ready-made models have no noise floor, as there is only one for each period. The list
+ranks words by distance and tests nothing: rare words lie far apart even when nothing changed. The
+bands around projections show only how much the choice of a dimension's pairs matters, and not the
+noise of texts or training. Angles have no intervals.]],
+}
+
+local dimensions = given.dimensions or inputs.pairs and {} or { "affluence", "gender", "morality" }
+dimensions = { table.unpack(dimensions) }
+for _, path in ipairs(inputs.pairs or {}) do
+  table.insert(dimensions, cn.read_pairs(path, { encoding = given.encoding }))
+end
+local spec, words = cn.options.pick(given, cn.options.of.drift), given.words
+spec.text, spec.ngrams, spec.counts, spec.model =
+  inputs.text, inputs.ngrams, inputs.counts, inputs.model
+if not (spec.text or spec.ngrams or spec.counts or spec.model) then
+  spec.text, words = "speeches", words or { "economy", "war", "labor", "family" }
+end
+local drift = cn.drift(spec)
+
+local all = drift:movers(cn.options.pick(given, cn.options.of.movers))
+local tested = drift.varied ~= "nothing"
+local moved = tested and all:filter { moved = true } or all
+local top = moved:head(given.top)
+local near = drift:neighbours(top:column "word")
+for _, period in ipairs { all.from, all.to } do
+  top = top:with("neighbours in " .. period, function(row)
+    return near:filter({ word = row.word, period = period })[1].neighbours
+  end)
+end
+-- stylua: ignore
+top = top:select { "word", tested and "excess" or "distance", "neighbours in " .. all.from, "neighbours in " .. all.to }
+words = words or all:head(4):column "word"
+local projections, angles = drift:project(words, dimensions), drift:angles(dimensions)
+
+local verdict = ("Of %s, %d moved beyond the noise floor from %s to %s, at a false discovery rate of %g%%."):format(
+  cn.log.count(#all, "word"),
+  #moved,
+  all.from,
+  all.to,
+  100 * given.false_rate
+)
+verdict = tested and verdict or ("From %s to %s, with no noise floor."):format(all.from, all.to)
+print(drift.periods:show() .. "\n\n" .. verdict .. (#top > 0 and "\n" .. top:head(10):show() or ""))
+all:save(run:path "movers.csv")
+
+local subtitle = table.concat(drift.periods:column "period", ", ")
+local page = plot.page { title = "Change over time", subtitle = subtitle }
+page:text(MEANING[drift.varied])
+page:table(drift.periods, { name = "periods", title = "The periods" })
+
+page:heading "Words along the dimensions"
+if #projections > 0 then
+  -- stylua: ignore
+  page:add(plot.line(projections, {
+    name = "projections", title = "Projections by period", x = "year", y = "projection",
+    caption = "Above zero is the first word of a dimension's pairs. Each point is at its period's middle.",
+    y_low = "low", y_high = "high", color = "dimension", panel = "word", hover = "period", lines = { { y = 0 } },
+  }))
+end
+page:table(drift:neighbours(words), { name = "neighbours", title = "Nearest words", menu = "word" })
+
+if #angles > 0 then
+  page:heading "Angles between the dimensions"
+  angles = angles:with("dimensions", function(row)
+    return row.a .. " and " .. row.b
+  end)
+  -- stylua: ignore
+  page:add(plot.line(angles, {
+    name = "angles", title = "Angles by period", x = "year", y = "angle", y_title = "angle in degrees",
+    caption = "At 90° two dimensions are unrelated. Below it, their first poles go together.",
+    y_low = "low", y_high = "high", color = "dimensions", hover = { "period", "cosine" }, lines = { { y = 90 } },
+  }))
+end
+
+page:heading "The words that moved most"
+page:text(verdict)
+if #top > 0 then
+  page:table(
+    top,
+    { name = "movers", title = "The top movers, with neighbours then and now", digits = 2 }
+  )
+end
+if tested then
+  local shown = all:with("verdict", function(row)
+    return row.moved and "moved" or "within the noise"
+  end)
+  -- stylua: ignore
+  page:add(plot.scatter(shown, {
+    name = "floor", title = "Each word's distance against its noise floor", x = "floor", y = "distance",
+    caption = "Distance is 1 − cosine, after alignment. A word that has not changed lies near the dashed line.",
+    x_title = "noise floor", y_title = "distance between the periods", color = "verdict",
+    hover = { "word", "q", "count_then", "count_now" }, lines = { { slope = 1 } },
+  }))
+end
+
+page:heading "What was left out"
+for _, notice in ipairs(drift.notices) do
+  page:text(notice)
+end
+print("\nReport: " .. page:save(run:path "report.html"))
