@@ -103,17 +103,8 @@ end
 ---@return connote.Corpus
 function corpus.load(path)
   local handle, stored = core.load(errors.expect(path, "string", "the path"))
-  local info = json.decode(stored, path)
-  local sound = type(info) == "table"
-    and type(info.name) == "string"
-    and type(info.settings) == "table"
-    and type(info.files) == "table"
-  for _, file in ipairs(sound and info.files or {}) do
-    sound = sound and type(file) == "string"
-  end
-  if not sound then
-    errors.raise("%s is damaged; copy or make it again", path)
-  end
+  local shape = { name = "string", settings = "table", files = { each = "string" } }
+  local info = json.stored(stored, path, shape)
   return corpus.wrap(handle, info.name, info.files, info.settings)
 end
 

@@ -39,4 +39,40 @@ function json.decode(text, source)
   return value
 end
 
+---@param value any
+---@param shape string|table
+---@return boolean
+local function fits(value, shape)
+  if type(shape) == "string" then
+    return type(value) == shape or math.type(value) == shape
+  elseif type(value) ~= "table" then
+    return false
+  end
+  local sound = true
+  for key, part in pairs(shape) do
+    if key == "each" then
+      for _, item in pairs(value) do
+        sound = sound and fits(item, part)
+      end
+    else
+      sound = sound and fits(value[key], part)
+    end
+  end
+  return sound
+end
+
+---Decodes the JSON of a file of ours, which is damaged unless it has the given shape: the name of
+---a type, a table of its fields' shapes, or for a list `{ each = shape }`.
+---@param text string
+---@param path string
+---@param shape table
+---@return table
+function json.stored(text, path, shape)
+  local value = json.decode(text, path)
+  if not fits(value, shape) then
+    errors.raise("%s is damaged; copy or make it again", path)
+  end
+  return value
+end
+
 return json

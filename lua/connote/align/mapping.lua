@@ -36,7 +36,30 @@ Mapping.__index = Mapping
 local mapping = { Mapping = Mapping }
 
 local MOST_EPOCHS, PROBES = 10000, 16
-local SAVED = "method retrieval losses loss pairs coverage held_out trained sides settings"
+local SIDE =
+  { name = "string", vector_size = "integer", probes = { each = { "string", "number" } } }
+local SAVED = {
+  method = "string",
+  retrieval = "string",
+  losses = { each = "number" },
+  loss = "number",
+  pairs = "integer",
+  coverage = "number",
+  held_out = { each = { "string", "string" } },
+  trained = { each = "string" },
+  sides = { from = SIDE, to = SIDE },
+  settings = "table",
+}
+
+---@param source table
+---@return table
+local function saved_fields(source)
+  local fields = {}
+  for field in pairs(SAVED) do
+    fields[field] = source[field]
+  end
+  return fields
+end
 
 ---@param value any
 ---@return connote.Mapping
@@ -223,10 +246,7 @@ end
 ---@param path string
 ---@return connote.Mapping self
 function Mapping:save(path)
-  local info = {}
-  for field in SAVED:gmatch "%S+" do
-    info[field] = checked(self)[field]
-  end
+  local info = saved_fields(checked(self))
   core.save(self.handle, errors.expect(path, "string", "the path"), json.encode(info))
   return self
 end
@@ -238,7 +258,7 @@ end
 ---@return connote.Mapping
 function mapping.load(path, from, to)
   local handle, info = core.load(errors.expect(path, "string", "the path"))
-  local self = setmetatable(json.decode(info, path), Mapping)
+  local self = setmetatable(saved_fields(json.stored(info, path, SAVED)), Mapping)
   self.handle, self.from, self.to, self.derived = handle, from, to, {}
   for _, name in ipairs { "from", "to" } do
     if self[name] then

@@ -182,7 +182,7 @@ end
 ---@return table
 function Model:info()
   model.handle(self)
-  return self.info_json ~= "" and json.decode(self.info_json, self.name) or {}
+  return self.info_json ~= "" and json.stored(self.info_json, self.name, {}) or {}
 end
 
 return model
