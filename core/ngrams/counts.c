@@ -24,10 +24,31 @@ static cn_status map_sections(cn_job *job, cn_counts *counts) {
   return counts->pairs.data ? cn_poll(job) : cn_store_fail_damaged(job, store);
 }
 
+static bool sum_within(const uint64_t *values, size_t count, uint64_t limit) {
+  for (size_t i = 0; i < count; limit -= values[i++])
+    if (values[i] > limit)
+      return false;
+  return true;
+}
+
+// Whether the totals are ones that counting can give, so that adding files up overflows none.
+static bool totals_are_sound(const cn_counts *counts) {
+  const cn_counts_summary *summary = &counts->summary;
+  uint64_t tokens = 0;
+  for (int kind = 0; kind < CN_ROW_KINDS; kind++)
+    tokens += (CN_DISTANCES + 1) * summary->seen.matches[kind];
+  return sum_within(summary->seen.matches, CN_ROW_KINDS, CN_MAX_MATCHES) &&
+         sum_within(summary->seen.rows, CN_ROW_KINDS, CN_MAX_MATCHES) &&
+         sum_within(counts->year_tokens, cn_period_years(summary->settings), tokens) &&
+         sum_within(counts->word_counts, counts->words.count, tokens) &&
+         summary->pairs <= counts->pairs.size && summary->whole_shards <= INT64_MAX;
+}
+
 cn_status cn_counts_open(cn_job *job, const char *path, cn_counts *counts) {
   CN_TRY(cn_store_open(job, path, KIND, &counts->store));
   CN_TRY(cn_store_verify(job, &counts->store));
-  return map_sections(job, counts);
+  CN_TRY(map_sections(job, counts));
+  return totals_are_sound(counts) ? CN_OK : cn_store_fail_damaged(job, &counts->store);
 }
 
 void cn_counts_close(cn_counts *counts) {
