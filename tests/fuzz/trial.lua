@@ -46,6 +46,7 @@ function trial.use_model(model)
   local word = model:words(1)[1]
   tostring(model)
   model:digest()
+  trial.call(model.info, model)
   trial.call(model.vector, model, word)
   trial.call(model.nearest, model, word)
 end

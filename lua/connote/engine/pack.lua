@@ -110,6 +110,14 @@ end
 local FORMATS = { s = "<s4", i = "<i8", f = "<d" }
 local CONSTANTS = { y = true, n = false }
 
+---Raises unless what has been decoded is sound.
+---@generic T
+---@param sound? T
+---@return T
+function pack.check(sound)
+  return sound or errors.raise "the stored values are damaged"
+end
+
 ---@param bytes string
 ---@param revive? connote.Revive
 ---@param start? integer where in `bytes` the value starts
@@ -117,14 +125,16 @@ local CONSTANTS = { y = true, n = false }
 ---@return integer after
 function pack.decode(bytes, revive, start)
   local at, made, count = (start or 1) + #MAGIC, {}, 0
-  if bytes:sub(at - #MAGIC, at - 1) ~= MAGIC then
-    errors.raise "the stored values are damaged"
-  end
+  pack.check(bytes:sub(at - #MAGIC, at - 1) == MAGIC)
   ---@param format string
   ---@return any
   local function read(format)
-    local value
-    value, at = string.unpack(format, bytes, at)
+    local whole, value, after = pcall(string.unpack, format, bytes, at)
+    if not whole and errors.is_interrupt(value) then
+      error(value, 0)
+    end
+    pack.check(whole)
+    at = after
     return value
   end
   ---@return any
@@ -133,17 +143,19 @@ function pack.decode(bytes, revive, start)
     if FORMATS[tag] then
       return read(FORMATS[tag])
     elseif tag == "r" then
-      return made[read "<I4"]
+      return pack.check(made[read "<I4"])
     elseif tag ~= "t" and tag ~= "o" then
+      pack.check(tag == "-" or CONSTANTS[tag] ~= nil)
       return CONSTANTS[tag]
     end
     count = count + 1
     local number = count
     if tag == "o" then
       local fill
-      made[number], fill = assert(revive)(read "s1", get())
+      made[number], fill = pack.check(revive)(read "s1", get())
       local members = get()
       if fill then
+        pack.check(type(members) == "table")
         fill(members)
       end
       return made[number]
@@ -151,6 +163,7 @@ function pack.decode(bytes, revive, start)
     made[number] = {}
     for _ = 1, read "<I4" do
       local key = get()
+      pack.check(RANK[type(key)] and key == key)
       made[number][key] = get()
     end
     return made[number]

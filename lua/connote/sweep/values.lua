@@ -3,10 +3,10 @@
 local code = require "connote.sweep.code"
 local core = require "connote.core.corpus"
 local corpus = require "connote.corpus"
-local errors = require "connote.errors"
 local formats = require "connote.model.formats"
 local frame = require "connote.frame"
 local ngrams = require "connote.ngrams"
+local pack = require "connote.engine.pack"
 local process = require "connote.core.process"
 local vector = require "connote.vector"
 
@@ -92,6 +92,7 @@ end
 function values.reviver(folder, environment)
   return function(kind, description)
     if STORED[kind] then
+      pack.check(type(description) == "table" and type(description.content) == "string")
       local value = STORED[kind].open(folder .. "/" .. description.content:match "[^/]*$")
       value.name, value.missing = description.name, description.missing
       return value
@@ -102,9 +103,9 @@ function values.reviver(folder, environment)
       end
     elseif kind == "vector" then
       return vector.new(description)
-    elseif not environment then
-      errors.raise "the stored values are damaged"
-    elseif kind == "library" then
+    end
+    pack.check(environment)
+    if kind == "library" then
       return code.named(description)
     end
     local action = process.load(description[1])

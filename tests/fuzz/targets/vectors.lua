@@ -1,4 +1,5 @@
--- Vector files of other programs. What opens must come back the same from a file that we write.
+-- Vector files of other programs. What opens must never come back changed from a file that we write.
+-- It may be refused, as word2vec's formats are ambiguous: a float's bytes can spell text.
 local cn = require "connote"
 local trial = require "fuzz.trial"
 
@@ -6,8 +7,8 @@ local function round_trip(model, ending)
   local path = trial.path("again." .. ending)
   os.remove(path)
   if trial.call(model.save, model, path) then
-    local again <close> = cn.load(path)
-    assert(again:digest() == model:digest(), "a saved ." .. ending .. " reads differently")
+    local again <close> = trial.call(cn.load, path)
+    assert(not again or again:digest() == model:digest(), "a saved file reads differently")
   end
 end
 
