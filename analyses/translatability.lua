@@ -31,7 +31,10 @@ local run = cn.recipe {
     { "dictionary_encoding", type = "string", value = "NAME", help = "if it is not UTF-8" },
     { "from_words_encoding", type = "string", value = "NAME", help = "if it is not UTF-8" },
     { "to_words_encoding", type = "string", value = "NAME", help = "if it is not UTF-8" },
-    { of.split_dictionary, of.compare_mappings, of.graph, of.clusters, of.translatability },
+    { of.split_dictionary, of.compare_mappings, of.clusters, of.translatability },
+    cn.options.with(of.graph, { limit = 20000 }),
+    { "centre", type = "boolean", default = true, help = "centre the vectors for the graph" },
+    { "save_graph", type = "boolean", help = "write graph.graphml for Gephi; it can be large" },
     cn.options.with(of.train_cached, { vector_size = 400, min_count = 5, epochs = 5, phrases = 1 }),
   },
 }
@@ -54,17 +57,21 @@ for i, side in ipairs { "from", "to" } do
     or cn.load(inputs[side .. "_model"])
   models[i] = (lists[side] and model:listed(lists[side]) or model):filter(options.vocabulary)
   models[i].name, sizes[i] =
-    model.name, ("%s (%d of %d words)"):format(model.name, #models[i], #model)
+    model.name, ("%s (%s kept)"):format(model.name, cn.log.count(#models[i], "word"))
 end
 local from, to = table.unpack(models)
 
 local split = cn.split_dictionary(from, to, dictionary, pick(options, of.split_dictionary))
-local graph = to:graph(pick(options, of.graph))
+-- Skip-gram's rare words all lean one way; uncentred, they merge into a few huge clusters.
+local space = options.centre and to:centre { unit = true, words = options.limit } or to
+local graph = space:graph(pick(options, of.graph))
 local scores, mapping = cn.compare_mappings(from, to, split, pick(options, of.compare_mappings))
 local found = graph:clusters(pick(options, of.clusters))
 local clusters = mapping:translatability(found, pick(options, of.translatability))
 mapping:save(run:path "chosen.mapping")
-graph:save(run:path "graph.graphml", found)
+if options.save_graph then
+  graph:save(run:path "graph.graphml", found)
+end
 clusters.members:save(run:path "words.csv")
 print(("%s\n\n%s\n\n%s"):format(split, scores, graph))
 
@@ -116,7 +123,7 @@ page:add(cn.plot.scatter(clusters, {
   color = "tenth",
   hover = { "rank", "label" },
 }))
-local ranked = clusters:select { "rank", "translatability", "expected", "excess", "size", "words" }
+local ranked = clusters:select { "rank", "words", "translatability", "expected", "excess", "size" }
 page:table(ranked, { name = "clusters", title = "Ranked clusters", search = true, digits = 2 })
 
 for _, tenth in ipairs { "most", "least" } do

@@ -73,11 +73,11 @@ end)
 
 describe("connote translatability", function()
   it("finds the topic that has no words, with the same bytes on any number of threads", function()
-    local result = with_models(DICTIONARY, "--threads", "1")
+    local result = with_models(DICTIONARY, "--save-graph", "--threads", "1")
     assert.equal(0, result.status, result.err)
     assert.matches("^t20w1,", cn.read(result.folder .. "/report-clusters.csv")[20].words)
     assert.equal(4, #cn.read(result.folder .. "/report-methods.csv"):filter { method = "gradient" })
-    local again = with_models(DICTIONARY, "--threads", "3")
+    local again = with_models(DICTIONARY, "--save-graph", "--threads", "3")
     for _, name in ipairs { "/report.html", "/chosen.mapping", "/graph.graphml" } do
       assert.is_true(support.bytes(result.folder .. name) == support.bytes(again.folder .. name))
     end

@@ -161,7 +161,7 @@ local function resized(numbers, size)
   return vector.new(list)
 end
 
----Word pairs on the first two principal components of their target words, before and after the
+---Word pairs on the first two principal components of all the list's target words, before and after the
 ---mapping: a frame of `stage`, `pair`, `side` (`"from"` or `"to"`), `word`, `pc1` and `pc2`. Before
 ---it, a source word's numbers are taken as if they were the target's. A word's first pair counts.
 ---@param source connote.Pairs
@@ -173,15 +173,14 @@ function Mapping:plane(source, count)
   local usable, seen, shown, targets, rows = {}, {}, {}, {}, {}
   for _, pair in ipairs(read.pairs(source)) do
     if from:has(pair[1]) and to:has(pair[2]) and not seen[pair[1]] then
-      usable[#usable + 1], seen[pair[1]] = pair, true
+      usable[#usable + 1], targets[#targets + 1], seen[pair[1]] = pair, pair[2], true
     end
   end
   count = math.min(count, #usable)
   for i = 1, count do
     shown[i] = usable[(i - 1) * #usable // count + 1]
-    targets[i] = shown[i][2]
   end
-  local components = to:pca(2, { words = count < 3 and #to or targets, unit = true })
+  local components = to:pca(2, { words = #targets < 3 and #to or targets, unit = true })
   for _, stage in ipairs { "before", "after" } do
     for i, pair in ipairs(shown) do
       local mapped = (stage == "after" and from or self.from):vector(pair[1])
