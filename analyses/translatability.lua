@@ -108,6 +108,7 @@ page:add(cn.plot.scatter(mapping:plane(split.test), {
   color = "side",
   link = "pair",
   panel = "stage",
+  height = 420,
 }))
 
 page:heading("The clusters"):text("Infomap found them in the %s.", graph)
