@@ -7,7 +7,7 @@ local align = {}
 local function mappings()
   require "connote.align.translate"
   require "connote.align.translatability"
-  return require "connote.align.mapping"
+  return (require "connote.align.mapping")
 end
 
 ---@class connote.AlignOptions

@@ -260,10 +260,11 @@ function mapping.load(path, from, to)
   local handle, info = core.load(errors.expect(path, "string", "the path"))
   local self = setmetatable(saved_fields(json.stored(info, path, SAVED)), Mapping)
   self.handle, self.from, self.to, self.derived = handle, from, to, {}
-  for _, name in ipairs { "from", "to" } do
-    if self[name] then
-      check_space(self, name, self[name])
-    end
+  if from then
+    check_space(self, "from", from)
+  end
+  if to then
+    check_space(self, "to", to)
   end
   return self
 end

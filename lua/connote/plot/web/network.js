@@ -116,7 +116,8 @@
       view.levels = color ? connote.levels(view.all, color) : [];
       view.largest = Math.max(1, connote.extent(view.all.map((row) => row[size]))[1]);
       view.heaviest = Math.max(1, connote.extent(edges.map((edge) => edge.weight))[1]);
-      view.canvas = element("div");
+      // Cytoscape remembers where it is, and misses it when the page above grows or shrinks.
+      view.canvas = element("div", { onpointerenter: () => view.network?.resize() });
       view.readout = element("div", { className: "readout" });
       view.readout.style.cssText = "min-height: 3em; color: var(--muted)";
       view.element.append(view.canvas, view.readout);
