@@ -74,7 +74,8 @@ function trained.model(source, settings)
   local decisive =
     { system.version(), train.decisive(checked), options.pick(reading, options.of.text) }
   decisive[3].threads = nil
-  local key = require("connote.core.digest").text(piped and piped:digest() or content, json.encode(decisive))
+  local key =
+    require("connote.core.digest").text(piped and piped:digest() or content, json.encode(decisive))
   local folder = paths.cache() .. "/models"
   local path = ("%s/%s.cnv"):format(folder, key)
   local model = kept_at(path)
