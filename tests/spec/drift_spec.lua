@@ -186,4 +186,27 @@ describe("connote drift", function()
     assert.same({ "music", "war" }, first_two(movers))
     assert.is_true(movers[3].distance < 0.02)
   end)
+
+  it("takes the chosen decades of a HistWords folder", function()
+    local folder, glove = support.path "sgns", cn.load("glove-sample", { limit = 200 })
+    files.make_folder(folder)
+    local header = "{'descr': '<f4', 'fortran_order': False, 'shape': (200, %d), }\n"
+    local matrix = { "\x93NUMPY\1\0", ("<s2"):pack(header:format(glove.vector_size)) }
+    local pickle = { "\x80\2](" }
+    for _, word in ipairs(glove:words()) do
+      local numbers = glove:vector(word):list()
+      table.insert(matrix, ("<" .. ("f"):rep(#numbers)):pack(table.unpack(numbers)))
+      table.insert(pickle, "X" .. ("<s4"):pack(word))
+    end
+    for year = 1900, 1920, 10 do
+      files.write(("%s/%d-w.npy"):format(folder, year), table.concat(matrix))
+      files.write(("%s/%d-vocab.pkl"):format(folder, year), table.concat(pickle) .. "e.")
+    end
+    local drift = cn.drift { model = folder, periods = "1910-1990" }
+    assert.same({ "1910", "1920" }, drift.periods:column "period")
+    assert.matches("1 model %(1900%)", drift.notices[1])
+    local expected = glove:dimension { { "he", "she" }, { "his", "her" } }
+    assert.near(expected:project "war", drift:project("war", expected)[2].projection, 1e-6)
+    assert.near(0, drift:movers()[1].distance, 1e-4)
+  end)
 end)
