@@ -1,12 +1,11 @@
 #include "base/memory.h"
 
-#include <stdio.h>
+#include "base/capacity.h"
+
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, ALWAYS_THERE = 16 << 20 };
 
 static void *out_of_memory(cn_job *job, size_t count, size_t size) {
   cn_record_error(job, "out of memory: cannot get %.0f MB more",
@@ -50,29 +49,13 @@ cn_status cn_grow(cn_job *job, void *items, size_t *capacity, size_t needed, siz
   return CN_OK;
 }
 
-// The least of the machine's memory, `ulimit -v` and a container's share.
-static double memory_limit(void) {
-  double limit = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-  struct rlimit address_space;
-  if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY)
-    limit = CN_MIN(limit, (double)address_space.rlim_cur);
-  FILE *group = fopen("/sys/fs/cgroup/memory.max", "re");
-  if (group) {
-    char text[32];
-    double share = fgets(text, sizeof text, group) ? (double)strtoull(text, NULL, 10) : 0;
-    if (share > 0)
-      limit = CN_MIN(limit, share);
-    fclose(group);
-  }
-  return limit;
-}
-
 cn_status cn_check_memory(cn_job *job, double bytes, const char *what, const char *advice) {
-  double limit = memory_limit();
+  double limit = bytes < ALWAYS_THERE ? bytes : cn_capacity();
   if (bytes <= limit)
     return CN_OK;
-  return CN_FAIL(job, "%s needs %.1f GB of memory, but only %.1f GB can be had; %s", what,
-                 bytes / 1e9, limit / 1e9, advice);
+  return CN_FAIL(job, "%s needs %.1f GB of memory, but only %.1f GB can be had%s; %s", what,
+                 bytes / 1e9, limit / 1e9, cn_capacity_sharers() > 1 ? " by each worker" : "",
+                 advice);
 }
 
 cn_status cn_buffer_append(cn_job *job, cn_buffer *buffer, const void *data, size_t size) {

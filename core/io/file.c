@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include "io/guard.h"
+#include "io/mapped.h"
 #include "io/watch.h"
 
 #include <errno.h>
@@ -82,12 +83,17 @@ cn_status cn_file_map(cn_job *job, int descriptor, const char *path, cn_span *ma
   if (data == MAP_FAILED)
     return cn_fail_errno(job, "cannot map", path);
   *mapping = (cn_span){data, (size_t)file.st_size};
-  return CN_OK;
+  cn_status status = cn_mapped_add(job, *mapping);
+  if (status != CN_OK)
+    cn_file_unmap(mapping);
+  return status;
 }
 
 void cn_file_unmap(cn_span *mapping) {
-  if (mapping->data)
+  if (mapping->data) {
+    cn_mapped_remove(*mapping);
     munmap((void *)mapping->data, mapping->size);
+  }
   *mapping = (cn_span){0};
 }
 

@@ -62,6 +62,7 @@ static cn_status read_directory(cn_job *job, cn_store *store) {
     return cn_store_fail_damaged(job, store);
   store->entries = (const cn_store_entry *)(store->mapping.data + start);
   store->count = foot->count;
+  store->checksum = foot->checksum;
   for (size_t i = 0; i < store->count; i++) {
     const cn_store_entry *entry = &store->entries[i];
     if (entry->offset % ALIGNMENT || entry->offset > start || entry->size > start - entry->offset)
@@ -85,6 +86,13 @@ cn_status cn_store_open(cn_job *job, const char *path, cn_store_kind kind, cn_st
   cn_status status = cn_file_map(job, descriptor, path, &store->mapping);
   close(descriptor);
   return status == CN_OK ? read_store(job, path, kind, store) : status;
+}
+
+bool cn_store_is_intact(const cn_store *store) {
+  if (!store->entries)
+    return true;
+  const volatile footer *foot = (const footer *)(store->entries + store->count);
+  return foot->checksum == store->checksum;
 }
 
 void cn_store_close(cn_store *store) {

@@ -27,7 +27,8 @@ typedef struct {
   uint64_t version;
   const cn_store_entry *entries;
   size_t count;
-  bool verified; // for its user to note that it has been checked
+  uint64_t checksum; // of the directory, when it was opened
+  bool verified;     // for its user to note that it has been checked
 } cn_store;
 
 // Whether a file that starts with `head` is a store.
@@ -36,6 +37,9 @@ bool cn_store_recognise(cn_span head);
 // Checks the header and the directory, and reads no section. Close it even after a failure.
 cn_status cn_store_open(cn_job *job, const char *path, cn_store_kind kind, cn_store *store);
 void cn_store_close(cn_store *store);
+
+// False once another program has cut the file short or copied another over it. It costs one read.
+bool cn_store_is_intact(const cn_store *store);
 
 // Reads every section and compares it with its checksum.
 cn_status cn_store_verify(cn_job *job, const cn_store *store);

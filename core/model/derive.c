@@ -72,6 +72,9 @@ static cn_status decompose(cn_job *job, cn_rows rows, const double *mean, double
 cn_status cn_rows_components(cn_job *job, cn_rows rows, const double *mean, size_t count,
                              double *components, double *variances) {
   size_t size = rows.model->vector_size;
+  // LAPACK works in twice the room of the covariance.
+  CN_TRY(cn_check_memory(job, 3.0 * (double)(size * size * sizeof(double)), "PCA",
+                         "use shorter vectors"));
   CN_TRY(cn_blas_load(job));
   double *matrix = cn_alloc(job, size * (size + 1), sizeof *matrix);
   cn_status status = matrix ? decompose(job, rows, mean, matrix) : CN_FAILED;
@@ -118,6 +121,8 @@ static cn_status map_rows(cn_job *job, cn_rows rows, cn_affine map, cn_model *ma
 
 cn_status cn_model_like(cn_job *job, cn_rows rows, size_t vector_size, cn_model *made) {
   const cn_model *model = rows.model;
+  CN_TRY(cn_check_memory(job, (double)(rows.count * vector_size * sizeof(float)), "the new model",
+                         "keep fewer words"));
   CN_TRY(cn_words_copy(job, &model->words, rows.ids, rows.count, &made->words));
   if (made->words.count != rows.count)
     return CN_FAIL(job, "a model cannot hold a word twice");

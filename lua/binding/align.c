@@ -1,6 +1,7 @@
 // connote.core.align: fitting mappings between models, and translating with them.
 #include "align/csls.h"
 #include "align/fit.h"
+#include "base/bounds.h"
 #include "binding/objects.h"
 
 #include <string.h>
@@ -10,6 +11,12 @@ static void release(void *mapping) {
 }
 
 static const bind_class mapping_class = {"mapping", sizeof(cn_mapping), release};
+
+static const cn_mapping *mapping_at(lua_State *L) {
+  const cn_mapping *mapping = bind_check(L, 1, &mapping_class);
+  bind_check_store(L, &mapping->store);
+  return mapping;
+}
 
 static void release_neighbours(void *found) {
   cn_neighbours_free(found);
@@ -41,7 +48,7 @@ static int fit(lua_State *L) {
   cn_fit_options options = {.method = luaL_checkoption(L, 5, NULL, methods),
                             .centre = bind_flag_field(L, 6, "centre"),
                             .rate = bind_number_field(L, 6, "rate"),
-                            .epochs = bind_size_field(L, 6, "epochs", 1, INT32_MAX),
+                            .epochs = bind_size_field(L, 6, "epochs", 1, CN_MAX_EPOCHS),
                             .stop_early = bind_flag_field(L, 6, "stop_early")};
   int threads = bind_threads_field(L, 6);
   bool unit = bind_flag_field(L, 6, "unit");
@@ -70,7 +77,7 @@ static int apply(lua_State *L) {
   static const char *const views[] = {"mapped", "from", "to", NULL};
   cn_mapping_view view = luaL_checkoption(L, 3, NULL, views);
   cn_model *result = bind_new(L, &bind_model_class);
-  const cn_mapping *mapping = bind_check(L, 1, &mapping_class);
+  const cn_mapping *mapping = mapping_at(L);
   const cn_model *model = bind_whole_model(L, 2);
   cn_job job = bind_begin(0);
   bind_end(L, &job, cn_mapping_apply(&job, mapping, model, view, result));
@@ -116,7 +123,7 @@ static int translate(lua_State *L) {
   float *scores = bind_array(L, csls ? count * k : 0, sizeof *scores);
   cn_neighbours *found = bind_new(L, &found_class);
   cn_languages languages = languages_of(L);
-  const cn_model *lifted = csls ? bind_model(L, 6) : NULL;
+  const cn_model *lifted = csls ? bind_whole_model(L, 6) : NULL;
   cn_queries words = {.count = count, .model = languages.asked, .ids = ids};
   cn_search search = {.model = languages.searched, .k = k, .keep_self = true};
   cn_job job = bind_begin(0);
@@ -139,7 +146,7 @@ static int translate(lua_State *L) {
 static int save(lua_State *L) {
   const char *path = bind_path(L, 2);
   cn_span info = bind_span(L, 3);
-  const cn_mapping *mapping = bind_check(L, 1, &mapping_class);
+  const cn_mapping *mapping = mapping_at(L);
   cn_job job = bind_begin(0);
   bind_end(L, &job, cn_mapping_save(&job, mapping, info, path));
   return 0;
@@ -157,10 +164,10 @@ static int load(lua_State *L) {
 
 // numbers(mapping) -> one vector of the matrix and both means
 static int numbers(lua_State *L) {
-  const cn_mapping *mapping = bind_check(L, 1, &mapping_class);
+  const cn_mapping *mapping = mapping_at(L);
   size_t from = mapping->from_size, to = mapping->to_size;
   double *values = bind_new_vector(L, from * to + from + to)->values;
-  mapping = bind_check(L, 1, &mapping_class); // a finaliser may have closed it
+  mapping = mapping_at(L); // a finaliser may have closed it
   memcpy(values, mapping->matrix, from * to * sizeof *values);
   memcpy(values + from * to, mapping->from_mean, from * sizeof *values);
   memcpy(values + from * to + from, mapping->to_mean, to * sizeof *values);

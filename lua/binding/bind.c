@@ -10,17 +10,51 @@
 // off as another.
 typedef struct {
   const bind_class *kind;
-  bool closed;
+  bool closed, released;
   void *object[];
 } box;
 
+enum { LARGE_ARRAY = 16 << 20 };
+
 static const char BOX[] = "connote.object";
 
+static void release(box *self) {
+  if (!self->released)
+    self->kind->release(self->object);
+  self->released = true;
+}
+
+// A finaliser can run in the middle of a binding, so what it closes is left to the collector.
 static int close_object(lua_State *L) {
   box *self = luaL_checkudata(L, 1, BOX);
-  if (!self->closed)
-    self->kind->release(self->object);
+  bool in_finaliser = lua_gc(L, LUA_GCISRUNNING) < 0;
   self->closed = true;
+  if (!in_finaliser)
+    release(self);
+  return 0;
+}
+
+// Whether the function that the collector interrupted has the object on its stack, as it can when
+// another finaliser has brought the object back to life.
+static bool is_in_use(lua_State *L, const box *self) {
+  lua_Debug interrupted;
+  bool found = false;
+  if (lua_getstack(L, 1, &interrupted) && lua_getinfo(L, "S", &interrupted) &&
+      *interrupted.what == 'C')
+    for (int slot = 1; !found && lua_getlocal(L, &interrupted, slot); slot++) {
+      found = lua_touserdata(L, -1) == self;
+      lua_pop(L, 1);
+    }
+  return found;
+}
+
+static int collect_object(lua_State *L) {
+  box *self = luaL_checkudata(L, 1, BOX);
+  self->closed = true;
+  if (is_in_use(L, self))
+    luaL_setmetatable(L, BOX); // to be collected again
+  else
+    release(self);
   return 0;
 }
 
@@ -28,14 +62,28 @@ void *bind_new(lua_State *L, const bind_class *kind) {
   box *self = bind_array(L, 1, sizeof *self + kind->size);
   self->kind = kind;
   if (luaL_newmetatable(L, BOX)) {
-    static const luaL_Reg methods[] = {
-        {"__gc", close_object}, {"__close", close_object}, {"close", close_object}, {NULL, NULL}};
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
+    static const luaL_Reg events[] = {
+        {"__gc", collect_object}, {"__close", close_object}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"close", close_object}, {NULL, NULL}};
+    luaL_setfuncs(L, events, 0);
+    luaL_newlib(L, methods);
     lua_setfield(L, -2, "__index");
+    lua_pushstring(L, BOX);
+    lua_setfield(L, -2, "__metatable");
   }
   lua_setmetatable(L, -2);
   return self->object;
+}
+
+void bind_own_table(lua_State *L, int index) {
+  index = lua_absindex(L, index);
+  luaL_checktype(L, index, LUA_TTABLE);
+  lua_newtable(L);
+  for (lua_pushnil(L); lua_next(L, index); lua_rawset(L, -4)) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+  }
+  lua_replace(L, index);
 }
 
 void *bind_check(lua_State *L, int index, const bind_class *kind) {
@@ -58,8 +106,11 @@ cn_buffer *bind_buffer(lua_State *L) {
 }
 
 void *bind_array(lua_State *L, size_t count, size_t size) {
-  if (size && count > (size_t)PTRDIFF_MAX / size)
-    bind_raise(L, "out of memory");
+  if ((double)count * (double)size > LARGE_ARRAY) {
+    cn_job job = bind_quick();
+    bind_end(L, &job,
+             cn_check_memory(&job, (double)count * (double)size, "this call", "ask for less"));
+  }
   return memset(lua_newuserdatauv(L, count * size, 1), 0, count * size);
 }
 
@@ -103,7 +154,7 @@ const char *bind_path(lua_State *L, int index) {
 
 const char *const *bind_paths(lua_State *L, int index, size_t *count) {
   index = lua_absindex(L, index);
-  luaL_checktype(L, index, LUA_TTABLE);
+  bind_own_table(L, index);
   *count = lua_rawlen(L, index);
   const char **paths = bind_array(L, *count, sizeof *paths);
   for (size_t i = 0; i < *count; i++) {
@@ -158,6 +209,7 @@ bool bind_flag_field(lua_State *L, int index, const char *key) {
 }
 
 const char *bind_text_field(lua_State *L, int index, const char *key) {
+  bind_own_table(L, index);
   const char *text = push_field(L, index, key) == LUA_TNIL ? NULL : bind_path(L, -1);
   lua_pop(L, 1);
   return text;

@@ -2,7 +2,7 @@
 // result. Any Lua call may jump, so whatever a binding allocates lives in an object from bind_new.
 #pragma once
 
-#include "base/memory.h"
+#include "io/store.h"
 
 #include <lauxlib.h>
 
@@ -20,11 +20,18 @@ typedef struct {
   void (*release)(void *object);
 } bind_class;
 
-// Pushes a new, zeroed object. It is released by `:close()`, `<close>` or the collector.
+// Pushes a new, zeroed object. It is released by `:close()`, `<close>` or the collector, but
+// never under a binding that has it on its stack: a pointer to it stays good across Lua calls.
 void *bind_new(lua_State *L, const bind_class *kind);
 
 // The object at `index`; raises if it is of another kind or closed.
 void *bind_check(lua_State *L, int index, const bind_class *kind);
+
+// Raises if the file that an object is mapped from has been overwritten.
+void bind_check_store(lua_State *L, const cn_store *store);
+
+// Replaces the table at `index` with a copy. No finaliser can then take a string out of it.
+void bind_own_table(lua_State *L, int index);
 
 // Pushes an empty buffer, or a zeroed array, that the collector frees.
 cn_buffer *bind_buffer(lua_State *L);

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { MOST_RUNS = 1 << 20 };
+
 static void release(void *corpus) {
   cn_corpus_free(corpus);
 }
@@ -58,7 +60,7 @@ static int load(lua_State *L) {
 // ends(corpus, [runs]) -> the position at which each file ends, or each of so many runs of lines
 static int ends(lua_State *L) {
   bool files = lua_isnoneornil(L, 2);
-  size_t count = files ? bind_corpus(L, 1)->files : bind_size(L, 2, 1, INT32_MAX);
+  size_t count = files ? bind_corpus(L, 1)->files : bind_size(L, 2, 1, MOST_RUNS);
   lua_newtable(L);
   for (size_t i = 0; i < count; i++) {
     const cn_corpus *corpus = bind_corpus(L, 1);

@@ -7,7 +7,9 @@
 extern const bind_class bind_corpus_class;
 
 static inline cn_corpus *bind_corpus(lua_State *L, int index) {
-  return bind_check(L, index, &bind_corpus_class);
+  cn_corpus *corpus = bind_check(L, index, &bind_corpus_class);
+  bind_check_store(L, &corpus->store);
+  return corpus;
 }
 
 // The options of cn.text, from the table at `index`.

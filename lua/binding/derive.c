@@ -7,7 +7,6 @@
 
 #include <string.h>
 
-// Call it after every other allocation, whose finalisers might close the model.
 static cn_rows rows_of(lua_State *L) {
   cn_rows rows = {.unit = lua_toboolean(L, 3)};
   rows.ids = bind_word_ids(L, 2, 1, &rows.count);

@@ -4,13 +4,14 @@
 #include "binding/objects.h"
 #include "graph/infomap.h"
 
+enum { MOST_TRIALS = 1000 };
+
 static void release(void *graph) {
   cn_graph_free(graph);
 }
 
 static const bind_class graph_class = {"graph", sizeof(cn_graph), release};
 
-// Any Lua call that allocates may run a finaliser that closes the graph, so ask again after one.
 static const cn_graph *graph_at(lua_State *L) {
   return bind_check(L, 1, &graph_class);
 }
@@ -64,7 +65,7 @@ static int isolated(lua_State *L) {
 // clusters(graph, options) -> each node's cluster, the codelength
 static int clusters(lua_State *L) {
   cn_infomap_options options = {.seed = bind_size_field(L, 2, "seed", 0, SIZE_MAX),
-                                .trials = bind_size_field(L, 2, "trials", 1, SIZE_MAX)};
+                                .trials = bind_size_field(L, 2, "trials", 1, MOST_TRIALS)};
   int threads = bind_threads_field(L, 2);
   size_t nodes = graph_at(L)->network.nodes;
   uint32_t *found = bind_array(L, nodes, sizeof *found);

@@ -1,11 +1,12 @@
 // Runs a core call for Lua: Ctrl-C, progress and errors.
 #include "binding/bind.h"
 #include "binding/progress.h"
+#include "io/mapped.h"
 
 #include <omp.h>
 #include <signal.h>
 
-static atomic_bool interrupted;
+static atomic_bool interrupted, file_cut;
 static struct sigaction outer_handler;
 static bool catching;
 
@@ -14,12 +15,23 @@ static void on_interrupt(int signal_number) {
   interrupted = true;
 }
 
+static void on_file_cut(void) {
+  file_cut = interrupted = true;
+}
+
+void bind_check_store(lua_State *L, const cn_store *store) {
+  if (!cn_store_is_intact(store))
+    bind_raise(L, "%s was overwritten while it was open; load it again", store->path);
+}
+
 cn_job bind_quick(void) {
+  file_cut = false;
   return (cn_job){.threads = omp_get_max_threads()};
 }
 
 cn_job bind_begin(int threads) {
-  interrupted = false;
+  cn_mapped_catch(on_file_cut);
+  file_cut = interrupted = false;
   sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, &outer_handler);
   catching = true;
   progress_start();
@@ -33,9 +45,11 @@ void bind_end(lua_State *L, const cn_job *job, cn_status status) {
     catching = false;
     progress_clear();
     sigaction(SIGINT, &outer_handler, NULL);
-    if (interrupted)
+    if (interrupted && !file_cut)
       bind_raise(L, "interrupted");
   }
+  if (atomic_exchange(&file_cut, false))
+    bind_raise(L, "a file was cut short while it was being read; load it again");
   if (status != CN_OK)
     bind_raise(L, "%s", job->message);
 }

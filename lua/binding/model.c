@@ -70,10 +70,10 @@ static int word(lua_State *L) {
 
 // Pushes the list of the words in `ids`, or of the first `count` words if that is NULL.
 static int push_words(lua_State *L, const uint32_t *ids, size_t count) {
+  const cn_words *all = &bind_model(L, 1)->words;
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {
-    // Checked for each word: a finaliser that runs during a push may close the model.
-    bind_push_span(L, cn_words_get(&bind_model(L, 1)->words, ids ? ids[i] : i));
+    bind_push_span(L, cn_words_get(all, ids ? ids[i] : i));
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;

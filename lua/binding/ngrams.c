@@ -13,6 +13,12 @@ static void release_counts(void *counts) {
 
 static const bind_class counts_class = {"table of counts", sizeof(cn_counts), release_counts};
 
+static const cn_counts *counts_at(lua_State *L) {
+  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  bind_check_store(L, &counts->store);
+  return counts;
+}
+
 static void set_integer(lua_State *L, const char *key, uint64_t value) {
   lua_pushinteger(L, (lua_Integer)value);
   lua_setfield(L, -2, key);
@@ -62,12 +68,12 @@ static cn_status count_files(cn_job *job, cn_counter *counter, cn_counts *const 
 
 // The list of remote files at `list`, one for each shard. Pushes the array.
 static const cn_remote *read_remotes(lua_State *L, int list, size_t count) {
-  luaL_checktype(L, list, LUA_TTABLE);
+  bind_own_table(L, list);
   cn_remote *remotes = bind_array(L, count, sizeof *remotes);
   for (size_t i = 0; i < count; i++) {
     lua_rawgeti(L, list, (lua_Integer)i + 1);
     remotes[i] = bind_remote(L, -1);
-    lua_pop(L, 1);
+    lua_rawseti(L, list, (lua_Integer)i + 1); // the copy that holds its strings
   }
   return remotes;
 }
@@ -119,7 +125,7 @@ static int load(lua_State *L) {
 
 // save(counts, path)
 static int save(lua_State *L) {
-  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  const cn_counts *counts = counts_at(L);
   const char *path = bind_path(L, 2);
   cn_job job = bind_begin(0);
   bind_end(L, &job, cn_store_copy(&job, &counts->store, path));
@@ -129,14 +135,14 @@ static int save(lua_State *L) {
 // digest(counts) -> text
 static int digest(lua_State *L) {
   char text[CN_DIGEST_TEXT];
-  cn_counts_digest(bind_check(L, 1, &counts_class), text);
+  cn_counts_digest(counts_at(L), text);
   lua_pushstring(L, text);
   return 1;
 }
 
 // describe(counts) -> its settings and totals
 static int describe(lua_State *L) {
-  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  const cn_counts *counts = counts_at(L);
   const cn_counts_summary summary = counts->summary;
   lua_newtable(L);
   set_integer(L, "first_year", summary.settings.first_year);
@@ -155,7 +161,7 @@ static int describe(lua_State *L) {
 
 // word_count(counts, word) -> integer
 static int word_count(lua_State *L) {
-  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  const cn_counts *counts = counts_at(L);
   uint32_t id = cn_words_find(&counts->words, bind_span(L, 2));
   lua_pushinteger(L, id == CN_NO_WORD ? 0 : (lua_Integer)counts->word_counts[id]);
   return 1;
@@ -163,7 +169,7 @@ static int word_count(lua_State *L) {
 
 // pair_counts(counts, word, word) -> { counts = one for each distance }
 static int pair_counts(lua_State *L) {
-  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  const cn_counts *counts = counts_at(L);
   cn_span a = bind_span(L, 2), b = bind_span(L, 3);
   cn_pair_counts pair;
   cn_job job = bind_begin(0);
@@ -175,7 +181,7 @@ static int pair_counts(lua_State *L) {
 
 // train(counts, training options, { budget, proportional }) -> model, losses, pairs in an epoch
 static int train(lua_State *L) {
-  const cn_counts *counts = bind_check(L, 1, &counts_class);
+  const cn_counts *counts = counts_at(L);
   cn_draw_options options = {.budget = bind_number_field(L, 3, "budget"),
                              .proportional = bind_flag_field(L, 3, "proportional")};
   bind_training run = bind_training_begin(L, 2);

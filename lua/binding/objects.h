@@ -7,7 +7,9 @@
 extern const bind_class bind_model_class;
 
 static inline cn_model *bind_model(lua_State *L, int index) {
-  return bind_check(L, index, &bind_model_class);
+  cn_model *model = bind_check(L, index, &bind_model_class);
+  bind_check_store(L, &model->store);
+  return model;
 }
 
 // The model at `index`, for a call that reads all of it: a mapped file is checked for damage first.

@@ -1,5 +1,6 @@
-// connote.core.system: the version, threads and the clock.
+// connote.core.system: the version, threads, memory and the clock.
 #include "base/bounds.h"
+#include "base/capacity.h"
 #include "binding/bind.h"
 
 #include <omp.h>
@@ -17,12 +18,21 @@ static int threads(lua_State *L) {
   return 1;
 }
 
+// share_memory(processes): so many run side by side, and each plans with its share
+static int share_memory(lua_State *L) {
+  cn_capacity_share((int)bind_size(L, 1, 1, CN_MAX_THREADS));
+  return 0;
+}
+
 // now() -> seconds on a steady clock
 static int now(lua_State *L) {
   lua_pushnumber(L, omp_get_wtime());
   return 1;
 }
 
-static const luaL_Reg functions[] = {
-    {"version", version}, {"threads", threads}, {"now", now}, {NULL, NULL}};
+static const luaL_Reg functions[] = {{"version", version},
+                                     {"threads", threads},
+                                     {"now", now},
+                                     {"share_memory", share_memory},
+                                     {NULL, NULL}};
 BIND_MODULE(system, functions)

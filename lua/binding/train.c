@@ -7,14 +7,12 @@
 
 #include <string.h>
 
-enum { MOST_EPOCHS = 100000 };
-
 bind_training bind_training_begin(lua_State *L, int index) {
   bind_training training = {
       .options = {.vector_size = bind_size_field(L, index, "vector_size", 1, CN_MAX_VECTOR_SIZE),
                   .window = bind_size_field(L, index, "window", 1, CN_MAX_WINDOW),
                   .negative = bind_size_field(L, index, "negative", 1, CN_MAX_NEGATIVES),
-                  .epochs = bind_size_field(L, index, "epochs", 1, MOST_EPOCHS),
+                  .epochs = bind_size_field(L, index, "epochs", 1, CN_MAX_EPOCHS),
                   .min_count = bind_size_field(L, index, "min_count", 0, SIZE_MAX),
                   .seed = bind_size_field(L, index, "seed", 0, SIZE_MAX),
                   .sample = bind_number_field(L, index, "sample"),

@@ -34,7 +34,7 @@ local CROWD = count("crowd", 100000, "CSLS looks for a word's neighbours among s
 options.of.align = {
   METHOD,
   RATE,
-  { "epochs", type = "integer", min = 1, max = 1000000, help = "of gradient descent" },
+  { "epochs", type = "integer", min = 1, max = 100000, help = "of gradient descent" },
   { "unit", type = "boolean", default = true, help = "make vectors unit length" },
   { "centre", type = "boolean", default = true, help = "subtract each side's mean" },
   count("words", nil, "fit on so many of the commonest words (default: all)"),

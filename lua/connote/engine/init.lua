@@ -81,11 +81,13 @@ end
 ---What a task's worker reads after the header.
 ---@param index integer
 ---@param threads? integer by default, one for each core that it is given
+---@param workers? integer how many share the memory
 ---@return string
-function Tasks:input(index, threads)
+function Tasks:input(index, threads, workers)
   return pack.encode {
     own = self.job.tasks[index],
     threads = threads,
+    workers = workers,
     mark = self:path(index, "end"),
   }
 end

@@ -1,5 +1,7 @@
 -- Tasks on this machine's cores.
 local engine = require "connote.engine"
+local files = require "connote.files"
+local log = require "connote.log"
 local process = require "connote.core.process"
 local system = require "connote.core.system"
 
@@ -27,22 +29,25 @@ local function death(status)
   )
 end
 
+---Runs some of the tasks, `width` at a time.
 ---@param tasks connote.Tasks
----@param settings table
-function here.run(tasks, settings)
-  local threads = settings.threads or system.threads()
-  local width = math.min(settings.workers or threads, threads, tasks.count)
+---@param queue integer[]
+---@param width integer
+---@param threads integer
+---@return integer[] cramped those that need more than their share of the memory
+local function run_abreast(tasks, queue, width, threads)
   local running <close> = setmetatable({}, Workers)
-  local index_of, threads_of, started = {}, {}, 0
-  while tasks.ended < tasks.count do
-    while #running < width and started < tasks.count do
+  local index_of, threads_of, started, cramped = {}, {}, 0, {}
+  while started < #queue or #running > 0 do
+    while #running < width and started < #queue do
       -- The idle threads are shared among the tasks that can start now.
-      local share = threads // math.min(width - #running, tasks.count - started)
+      local share = threads // math.min(width - #running, #queue - started)
       started, threads = started + 1, threads - share
-      local input = tasks.header .. tasks:input(started, share)
+      local index = queue[started]
+      local input = tasks.header .. tasks:input(index, share, width)
       local worker =
-        process.start(engine.worker(), input, tasks:path(started, "log"), tasks.job.functions or {})
-      running[#running + 1], index_of[worker], threads_of[worker] = worker, started, share
+        process.start(engine.worker(), input, tasks:path(index, "log"), tasks.job.functions or {})
+      running[#running + 1], index_of[worker], threads_of[worker] = worker, index, share
     end
     process.wait(running, 1)
     for place = #running, 1, -1 do
@@ -55,10 +60,33 @@ function here.run(tasks, settings)
         if not marked then
           problem = death(status) .. engine.last_words(tasks:path(index, "log"))
         end
-        tasks:finish(index, problem)
+        if width > 1 and problem and problem:find "can be had by each worker" then
+          cramped[#cramped + 1] = index
+          files.remove(tasks:path(index, "end"))
+        else
+          tasks:finish(index, problem)
+        end
       end
     end
     tasks:report()
+  end
+  return cramped
+end
+
+---@param tasks connote.Tasks
+---@param settings table
+function here.run(tasks, settings)
+  local threads, queue = settings.threads or system.threads(), {}
+  for index = 1, tasks.count do
+    queue[index] = index
+  end
+  local width = math.min(settings.workers or threads, threads, #queue)
+  queue = run_abreast(tasks, queue, width, threads)
+  while #queue > 0 do
+    width = math.min(width // 2, #queue)
+    local count = log.count(#queue, tasks.job.noun)
+    log.note("%s: memory is short, so %s will run %d at a time", tasks.job.name, count, width)
+    queue = run_abreast(tasks, queue, width, threads)
   end
 end
 

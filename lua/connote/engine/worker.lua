@@ -2,13 +2,15 @@
 -- `task.mark`: empty, or the error that ended the task.
 local files = require "connote.files"
 local pack = require "connote.engine.pack"
+local system = require "connote.core.system"
 
 require("connote.core.process").follow_parent()
 
 local input = io.read "a"
 local job, after = pack.decode(input)
 local task = pack.decode(input, nil, after)
-require("connote.core.system").threads(task.threads)
+system.threads(task.threads)
+system.share_memory(task.workers or 1)
 
 -- On a stack of its own, so that no error is blamed on the line that started this process.
 local finished, problem = coroutine.wrap(pcall)(require(job.module).perform, job.shared, task.own)

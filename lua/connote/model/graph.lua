@@ -41,7 +41,14 @@ options.of.graph = {
 }
 
 options.of.clusters = {
-  { "trials", type = "integer", min = 1, default = 1, help = "keep the best of so many searches" },
+  {
+    "trials",
+    type = "integer",
+    min = 1,
+    max = 1000,
+    default = 1,
+    help = "keep the best of so many searches",
+  },
   options.seed,
   options.threads,
 }
@@ -49,10 +56,7 @@ options.of.clusters = {
 ---@param value any
 ---@return userdata
 local function handle_of(value)
-  if getmetatable(value) ~= Graph then
-    errors.raise("expected a graph, got %s; methods are called with a colon", errors.show(value))
-  end
-  return value.handle
+  return errors.instance(value, Graph, "a graph").handle
 end
 
 ---Joins each word to those of its `k` nearest (default 100) whose cosine is above `threshold`
