@@ -92,6 +92,7 @@ end
 ---@param spec connote.CommandSpec
 ---@return table values by option name, checked and with defaults
 function command.parse(spec)
+  errors.expect(spec, "table", "the command's declaration")
   local declared = command.flatten { spec.options or {}, options.threads }
   local name = arg and arg.command or "connote " .. (arg and arg[0] or "")
   local parser =

@@ -64,10 +64,7 @@ end
 ---@param value any
 ---@return userdata
 function corpus.handle(value)
-  if getmetatable(value) ~= Corpus then
-    errors.raise("expected a corpus, got %s; methods are called with a colon", errors.show(value))
-  end
-  return value.handle
+  return errors.instance(value, Corpus, "a corpus").handle
 end
 
 ---The files of a corpus, and what to call it.

@@ -61,6 +61,32 @@ function errors.expect(value, kind, what)
   return value
 end
 
+---Raises unless `value` is an object of `class`.
+---@generic T
+---@param value T
+---@param class table
+---@param what string such as "a model"
+---@return T
+function errors.instance(value, class, what)
+  if getmetatable(value) ~= class then
+    errors.raise("expected %s, got %s; methods are called with a colon", what, errors.show(value))
+  end
+  return value
+end
+
+---Like `string.format`, but text with nothing after it stays as it is.
+---@param text string
+---@param ... any
+---@return string
+function errors.format(text, ...)
+  errors.expect(text, "string", "the text")
+  if select("#", ...) == 0 then
+    return text
+  end
+  local fits, result = pcall(string.format, text, ...)
+  return fits and result or errors.raise("the values do not fit the format %s", errors.show(text))
+end
+
 ---Raises for a name that is not among `known`, and offers the nearest one or else all of them.
 ---@param what string such as "option"
 ---@param name any

@@ -20,11 +20,20 @@ files.write = core.write
 ---@type fun(path: string)
 files.check_writable = core.check_writable
 
+---@param path any
+---@return string
+local function checked(path)
+  if errors.expect(path, "string", "the path"):find("\0", 1, true) then
+    errors.raise "a path cannot hold a NUL byte"
+  end
+  return path
+end
+
 ---What is at a path.
 ---@param path string
 ---@return string? kind "file", "directory", "named pipe" and so on; nil when nothing is there
 function files.kind(path)
-  return (lfs.attributes(path, "mode"))
+  return (lfs.attributes(checked(path), "mode"))
 end
 
 ---The absolute path, without links; nil when nothing is there.
@@ -39,7 +48,7 @@ files.stamp = core.stamp
 ---@param path string
 ---@return integer?
 function files.size(path)
-  local about = lfs.attributes(path)
+  local about = lfs.attributes(checked(path))
   return about and about.mode == "file" and about.size or nil
 end
 
@@ -47,7 +56,7 @@ end
 ---@param path string
 ---@return string
 function files.parent(path)
-  return path:match "^(.*[^/])/+[^/]+/*$" or path:match "^/" or "."
+  return checked(path):match "^(.*[^/])/+[^/]+/*$" or path:match "^/" or "."
 end
 
 ---A path from the root, with no slash at its end.
@@ -55,7 +64,7 @@ end
 ---@param folder? string where a relative path starts (default: the working folder)
 ---@return string
 function files.absolute(path, folder)
-  path = path:find "^/" and path or (folder or lfs.currentdir()) .. "/" .. path
+  path = checked(path):find "^/" and path or checked(folder or lfs.currentdir()) .. "/" .. path
   return path:match "^(.*[^/])" or "/"
 end
 
@@ -63,14 +72,14 @@ end
 ---@param text string
 ---@return string
 function files.quote(text)
-  return "'" .. text:gsub("'", [['\'']]) .. "'"
+  return "'" .. errors.expect(text, "string", "the text"):gsub("'", [['\'']]) .. "'"
 end
 
 ---The last part of a path.
 ---@param path string
 ---@return string
 function files.name(path)
-  return path:match "([^/]+)/*$" or path
+  return checked(path):match "([^/]+)/*$" or path
 end
 
 ---Makes a folder, and its parents.
@@ -92,7 +101,7 @@ end
 ---@param hidden? boolean whether names that start with a dot count
 ---@return string[]
 local function entries_of(folder, hidden)
-  local opened, entries, state = pcall(lfs.dir, folder)
+  local opened, entries, state = pcall(lfs.dir, checked(folder))
   if not opened then
     errors.raise(entries --[[@as string]])
   end
@@ -125,6 +134,7 @@ end
 ---@param wanted? fun(path: string): boolean picks among files and folders
 ---@return string[]
 function files.walk(folder, wanted)
+  require("connote.options").value(wanted, { "the second argument", type = "function" })
   local found = {}
   for _, path in ipairs(files.kind(folder) == "directory" and files.list(folder) or {}) do
     if not wanted or wanted(path) then
@@ -139,7 +149,7 @@ end
 ---Removes a file, or a folder with all that it holds. A link goes, but not what it leads to.
 ---@param path string
 function files.remove(path)
-  if lfs.symlinkattributes(path, "mode") == "directory" then
+  if lfs.symlinkattributes(checked(path), "mode") == "directory" then
     for _, entry in ipairs(entries_of(path, true)) do
       files.remove(entry)
     end
@@ -186,7 +196,7 @@ end
 ---@param given connote.Files
 ---@return string[]
 function files.expand(given)
-  local patterns = type(given) == "table" and given or { given }
+  local patterns = type(given) == "table" and not getmetatable(given) and given or { given }
   if #patterns == 0 then
     errors.raise "no files were given"
   end

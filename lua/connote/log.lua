@@ -1,4 +1,6 @@
 -- Notices for the person at the terminal. Results never go here.
+local errors = require "connote.errors"
+local options = require "connote.options"
 local unicode = require "connote.core.unicode"
 
 local log = {}
@@ -13,7 +15,7 @@ end
 ---@param message string a format, when more arguments follow
 ---@param ... any
 function log.note(message, ...)
-  log.write(unicode.valid(select("#", ...) > 0 and message:format(...) or message))
+  log.write(unicode.valid(errors.format(message, ...)))
 end
 
 ---"a, b, c and 4 more"
@@ -21,8 +23,12 @@ end
 ---@param most? integer how many to name (default 8)
 ---@return string
 function log.list(items, most)
-  most = most or 8
-  local named = table.concat(items, ", ", 1, math.min(#items, most))
+  most = options.value(most, { "how many to name", type = "integer", min = 0, default = 8 })
+  local shown = {}
+  for i = 1, math.min(#errors.expect(items, "table", "the list"), most) do
+    shown[i] = tostring(items[i])
+  end
+  local named = table.concat(shown, ", ")
   return #items > most and ("%s and %d more"):format(named, #items - most) or named
 end
 
@@ -32,14 +38,18 @@ end
 ---@param plural? string
 ---@return string
 function log.count(count, noun, plural)
+  count = options.value(count, { "the count", type = "integer", required = true })
+  errors.expect(noun, "string", "the noun")
+  plural = errors.expect(plural or noun .. "s", "string", "the plural")
   local digits = ("%d"):format(count):reverse():gsub("(%d%d%d)", "%1,"):reverse():gsub("^,", "")
-  return digits .. " " .. (count == 1 and noun or plural or noun .. "s")
+  return digits .. " " .. (count == 1 and noun or plural)
 end
 
 ---"2.1 kB", "187 GB"
 ---@param bytes number
 ---@return string
 function log.bytes(bytes)
+  errors.expect(bytes, "number", "the size")
   local units, power = { "B", "kB", "MB", "GB", "TB" }, 1
   while bytes >= 999.5 and power < #units do
     bytes, power = bytes / 1000, power + 1

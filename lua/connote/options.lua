@@ -46,7 +46,7 @@ local KINDS = { integer = "a whole number", boolean = "true or false" }
 ---@param option connote.Option
 ---@return string
 local function wanted(option)
-  local kind = KINDS[option.type] or ("a " .. option.type)
+  local kind = KINDS[option.type] or ("a " .. tostring(option.type))
   if option.min and option.max then
     return ("%s from %s to %s"):format(kind, option.min, option.max)
   end
@@ -67,11 +67,19 @@ local function fits(value, option)
     and value <= (option.max or value)
 end
 
+---@param option any
+---@return string
+local function name_of(option)
+  errors.expect(option, "table", "an option's declaration")
+  return errors.expect(option[1], "string", "an option's name")
+end
+
 ---Checks one value, such as a function's plain argument.
 ---@param value any
 ---@param option connote.Option
 ---@return any value or the default, when it is nil
 function options.value(value, option)
+  name_of(option)
   if value == nil then
     if option.required then
       errors.raise("%s is required", option[1])
@@ -116,8 +124,8 @@ end
 function options.check(given, declared)
   given = given == nil and {} or errors.expect(given, "table", "the options") --[[@as table]]
   local checked, names, known = {}, {}, {}
-  for i, option in ipairs(declared) do
-    names[i], known[option[1]] = option[1], true
+  for i, option in ipairs(errors.expect(declared, "table", "the declarations")) do
+    names[i], known[name_of(option)] = option[1], true
   end
   for key in pairs(given) do
     if not known[key] then
@@ -153,8 +161,9 @@ end
 ---@return table
 function options.pick(values, declared)
   local picked = {}
-  for _, option in ipairs(declared) do
-    picked[option[1]] = values[option[1]]
+  errors.expect(values, "table", "the values")
+  for _, option in ipairs(errors.expect(declared, "table", "the declarations")) do
+    picked[name_of(option)] = values[option[1]]
   end
   return picked
 end

@@ -115,6 +115,7 @@ end
 ---@param model connote.Model
 ---@return string
 function Space:title(model)
+  errors.instance(self, Space, "a space")
   return self.titles[model]
 end
 
@@ -122,6 +123,7 @@ end
 ---@param name string
 ---@return string[] ends the names of its negative and its positive end, as an axis takes them
 function Space:ends(name)
+  errors.instance(self, Space, "a space")
   local poles = self.poles_of[name] or errors.unknown("dimension", name, self.names)
   return { poles[2], poles[1] }
 end
@@ -131,6 +133,7 @@ end
 ---@param name? string only that of this name
 ---@return connote.Dimension[]
 function Space:dimensions(model, name)
+  errors.instance(self, Space, "a space")
   local found = {}
   for _, each in ipairs(self.attempts) do
     local wanted = (model or each.model) == each.model and (name or each.name) == each.name
@@ -158,6 +161,8 @@ end
 ---@param measure fun(dimension: connote.Dimension): connote.Row[]
 ---@return connote.Frame
 function Space:each(measure)
+  errors.instance(self, Space, "a space")
+  errors.expect(measure, "function", "the measure")
   local all = frame.new({}, { "model", "dimension" })
   for _, each in ipairs(self:dimensions()) do
     local rows = errors.expect(measure(each), "table", "what the function returns")
@@ -170,6 +175,7 @@ end
 ---largest `turn` from leaving one out, and the correlation with log `frequency`.
 ---@return connote.Frame
 function Space:summary()
+  errors.instance(self, Space, "a space")
   local rows = {}
   for i, each in ipairs(self.attempts) do
     rows[i] = {
@@ -203,6 +209,7 @@ end
 ---A row for each pair: its `agreement` and `turn` (see `dimension:influence`), or why it was `dropped`.
 ---@return connote.Frame
 function Space:pairs()
+  errors.instance(self, Space, "a space")
   local columns = { "model", "dimension", "positive", "negative", "agreement", "turn", "dropped" }
   local all = frame.new({}, columns)
   for _, each in ipairs(self.attempts) do
@@ -221,6 +228,7 @@ end
 ---@param given? { among?: integer }
 ---@return connote.Frame
 function Space:poles(count, given)
+  errors.instance(self, Space, "a space")
   return self:each(function(each)
     return each:poles(count, given)
   end)
@@ -230,6 +238,7 @@ end
 ---@param given? connote.DrawOptions
 ---@return connote.Frame
 function Space:stability(given)
+  errors.instance(self, Space, "a space")
   return self:each(function(each)
     return each:stability(given)
   end)
@@ -238,6 +247,7 @@ end
 ---The `cosine` between each `dimension` and each `other` one of its model.
 ---@return connote.Frame
 function Space:cosines()
+  errors.instance(self, Space, "a space")
   return self:each(function(each)
     local rows = frame.new({}, { "other", "cosine" })
     for i, other in ipairs(self:dimensions(each.model)) do
@@ -281,6 +291,7 @@ end
 ---@param words? connote.Words by default `cn.words.survey`; a frame keeps its other columns
 ---@return connote.Projections projections `.missing` lists the words that any model lacks
 function Space:project(words)
+  errors.instance(self, Space, "a space")
   return self:with_words(words, function(model, known, all)
     append(all, model:project(known, self:dimensions(model)), { model = self.titles[model] })
   end)
@@ -291,6 +302,7 @@ end
 ---@param given? connote.DrawOptions
 ---@return connote.Projections
 function Space:intervals(words, given)
+  errors.instance(self, Space, "a space")
   return self:with_words(words, function(model, known, all)
     all.columns = frame.with_columns(all.columns, { "dimension" })
     for _, each in ipairs(self:dimensions(model)) do
@@ -351,6 +363,7 @@ end
 ---@param ... string|connote.Frame|nil tables of ratings, or their paths
 ---@return connote.Survey
 function Space:survey(...)
+  errors.instance(self, Space, "a space")
   local all = frame.new({}, { "model", "dimension", "r", "low", "high", "n" }) --[[@as any]]
   all.words, all.space = frame.new({}, { "model", "dimension", "ratings" }), self
   local sources = select("#", ...) > 0 and table.pack(...)

@@ -28,7 +28,7 @@ end
 ---The same direction at length 1.
 ---@return connote.Vector
 function Vector:unit()
-  local norm = self:norm()
+  local norm = Vector.norm(self)
   if not (norm > 0 and norm < math.huge) then
     errors.raise("a vector of length %s has no direction", norm)
   end
@@ -39,14 +39,14 @@ end
 ---@param other connote.Vector
 ---@return number
 function Vector:cosine(other)
-  return core.dot(self:unit(), Vector.unit(other))
+  return core.dot(Vector.unit(self), Vector.unit(other))
 end
 
 ---The numbers as a plain Lua list.
 ---@return number[]
 function Vector:list()
   local numbers = {}
-  for i = 1, #self do
+  for i = 1, core.size(self) do
     numbers[i] = core.get(self, i)
   end
   return numbers

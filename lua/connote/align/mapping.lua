@@ -64,10 +64,7 @@ end
 ---@param value any
 ---@return connote.Mapping
 local function checked(value)
-  if getmetatable(value) ~= Mapping then
-    errors.raise("expected a mapping, got %s; methods are called with a colon", errors.show(value))
-  end
-  return value
+  return errors.instance(value, Mapping, "a mapping")
 end
 
 ---@param owner connote.Model

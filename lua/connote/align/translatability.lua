@@ -123,13 +123,24 @@ end
 ---@return connote.Frame nodes
 ---@return connote.Frame edges
 function Translatability:networks(graph, rows)
+  if not (frame.is(self) and self.members) then
+    errors.raise(
+      "expected scored clusters, got %s; methods are called with a colon",
+      errors.show(self)
+    )
+  elseif not errors.expect(graph, "table", "the graph").edges then
+    errors.raise("expected the graph that was clustered, got %s", errors.show(graph))
+  end
   local members = self.members
   local nodes, edges, members_of = {}, {}, {}
   for _, row in ipairs(members) do
     members_of[row.cluster] = members_of[row.cluster] or frame.new({}, members.columns)
     table.insert(members_of[row.cluster], row)
   end
-  for _, cluster in ipairs(rows or self) do
+  for _, cluster in ipairs(errors.expect(rows or self, "table", "the rows")) do
+    if type(cluster) ~= "table" or not members_of[cluster.cluster] then
+      errors.raise "the rows must be some of the scored clusters"
+    end
     local words, translations = members_of[cluster.cluster]:column "word", {}
     local name = ("%d. %s (%.2f)"):format(cluster.rank, cluster.label, cluster.translatability)
     for _, row in ipairs(members_of[cluster.cluster]) do

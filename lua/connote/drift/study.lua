@@ -26,11 +26,7 @@ local SHUFFLES = 2
 ---@param value any
 ---@return connote.Drift
 function study.checked(value)
-  if getmetatable(value) ~= Drift then
-    local form = "expected the result of cn.drift, got %s; methods are called with a colon"
-    errors.raise(form, errors.show(value))
-  end
-  return value
+  return errors.instance(value, Drift, "the result of cn.drift")
 end
 
 ---Gives a notice once, and keeps it for a report.

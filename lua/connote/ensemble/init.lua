@@ -113,13 +113,7 @@ end
 ---@param value any
 ---@return connote.Ensemble
 function ensemble.checked(value)
-  if getmetatable(value) ~= Ensemble then
-    errors.raise(
-      "expected an ensemble, got %s; methods are called with a colon",
-      errors.show(value)
-    )
-  end
-  return value
+  return errors.instance(value, Ensemble, "an ensemble")
 end
 
 function Ensemble:__len()

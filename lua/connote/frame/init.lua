@@ -21,6 +21,8 @@ Frame.__tostring = display.render
 
 local frame = {}
 
+local COMPARABLE = { string = true, number = true, boolean = true, ["nil"] = true }
+
 ---Words and labels first, then numbers, each in alphabetical order.
 ---@param rows connote.Row[]
 ---@return string[]
@@ -49,6 +51,9 @@ end
 ---@return connote.Frame
 function frame.new(rows, columns)
   rows = errors.expect(rows or {}, "table", "the rows")
+  for _, name in ipairs(errors.expect(columns or {}, "table", "the list of columns")) do
+    errors.expect(name, "string", "a column's name")
+  end
   local self = {}
   for i, row in ipairs(rows) do
     self[i] = errors.expect(row, "table", "a row")
@@ -116,6 +121,9 @@ local function key_of(row, names)
   local parts = {}
   for i, name in ipairs(names) do
     local value = row[name]
+    if not COMPARABLE[type(value)] then
+      errors.raise("rows cannot be matched by %s, which holds %s", name, errors.show(value))
+    end
     parts[i] = ("%q"):format(math.type(value) == "float" and math.tointeger(value) or value)
   end
   return table.concat(parts, ",")
@@ -154,6 +162,7 @@ end
 ---@param name string
 ---@return any[]
 function Frame:column(name)
+  errors.instance(self, Frame, "a frame")
   column_list(self, { name })
   local values = {}
   for i, row in ipairs(self) do
@@ -166,6 +175,7 @@ end
 ---@param names string[]
 ---@return connote.Frame
 function Frame:select(names)
+  errors.instance(self, Frame, "a frame")
   return frame.new(self, column_list(self, names))
 end
 
@@ -173,6 +183,7 @@ end
 ---@param count? integer default 10
 ---@return connote.Frame
 function Frame:head(count)
+  errors.instance(self, Frame, "a frame")
   count = options.value(count, { "the count", type = "integer", min = 0, default = 10 })
   return frame.new(table.move(self, 1, math.min(count, #self), 1, {}), self.columns)
 end
@@ -181,6 +192,7 @@ end
 ---@param test connote.Row|fun(row: connote.Row): any
 ---@return connote.Frame
 function Frame:filter(test)
+  errors.instance(self, Frame, "a frame")
   if type(test) == "table" then
     local names = column_list(self, columns_of { test })
     local wanted = key_of(test, names)
@@ -201,6 +213,7 @@ end
 ---@param compute fun(row: connote.Row, index: integer): any
 ---@return connote.Frame
 function Frame:with(name, compute)
+  errors.instance(self, Frame, "a frame")
   errors.expect(name, "string", "the column's name")
   errors.expect(compute, "function", "the second argument")
   local rows = {}
@@ -235,6 +248,7 @@ end
 ---@param direction? "ascending"|"descending"
 ---@return connote.Frame
 function Frame:sort(by, direction)
+  errors.instance(self, Frame, "a frame")
   local names = column_list(self, by)
   local choices = { "ascending", "descending" }
   local descending = options.value(direction, { "direction", choices = choices }) == "descending"
@@ -280,6 +294,8 @@ end
 ---@param summarise? fun(group: connote.Frame): connote.Row
 ---@return connote.Frame
 function Frame:group(by, summarise)
+  errors.instance(self, Frame, "a frame")
+  options.value(summarise, { "the second argument", type = "function" })
   local names = column_list(self, by)
   local rows = {}
   for i, group in ipairs((split(self, names))) do
@@ -298,6 +314,7 @@ end
 ---@param by string|string[]
 ---@return connote.Frame
 function Frame:join(other, by)
+  errors.instance(self, Frame, "a frame")
   if not frame.is(other) then
     errors.raise("a frame is joined with a frame, not %s", errors.show(other))
   end
@@ -316,6 +333,7 @@ end
 ---@param most? integer how many rows to show at most (default: all)
 ---@return string
 function Frame:show(most)
+  errors.instance(self, Frame, "a frame")
   most = options.value(most, { "the number of rows", type = "integer", min = 1, default = #self })
   return display.render(self, most)
 end
@@ -324,6 +342,7 @@ end
 ---@param path string
 ---@return connote.Frame self
 function Frame:save(path)
+  errors.instance(self, Frame, "a frame")
   errors.expect(path, "string", "the path")
   files.write(path, csv.encode(self, path:lower():find "%.tsv$" and "\t" or ","))
   return self

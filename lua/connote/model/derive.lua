@@ -175,9 +175,7 @@ end
 ---@overload fun(self: connote.PCA, words: string[]|connote.Frame): connote.Frame
 ---@overload fun(self: connote.PCA, other: connote.Model): connote.Model
 function PCA:apply(what)
-  if getmetatable(self) ~= PCA then
-    errors.raise("expected a PCA, got %s; methods are called with a colon", errors.show(self))
-  end
+  errors.instance(self, PCA, "a PCA")
   local other = what --[[@as any]]
   if getmetatable(other) == Model then
     if other.vector_size ~= #self.mean then

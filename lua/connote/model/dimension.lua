@@ -153,13 +153,7 @@ end
 ---@param value any
 ---@return connote.Dimension
 function dimension.checked(value)
-  if getmetatable(value) ~= Dimension then
-    errors.raise(
-      "expected a dimension, got %s; methods are called with a colon",
-      errors.show(value)
-    )
-  end
-  return value
+  return errors.instance(value, Dimension, "a dimension")
 end
 local checked = dimension.checked
 

@@ -42,10 +42,7 @@ end
 ---@param value any
 ---@return userdata
 function model.handle(value)
-  if getmetatable(value) ~= Model then
-    errors.raise("expected a model, got %s; methods are called with a colon", errors.show(value))
-  end
-  return value.handle
+  return errors.instance(value, Model, "a model").handle
 end
 
 ---The rank of a word that must be there.

@@ -39,6 +39,7 @@ end
 ---@param level? 1|2
 ---@return connote.Page self
 function Page:heading(text, level)
+  errors.instance(self, Page, "a page")
   level = options.value(level, { "the level", type = "integer", min = 1, max = 2, default = 1 })
   errors.expect(text, "string", "the heading")
   table.insert(self.blocks, { tag = level == 1 and "h2" or "h3", text = text })
@@ -50,8 +51,8 @@ end
 ---@param ... any
 ---@return connote.Page self
 function Page:text(text, ...)
-  errors.expect(text, "string", "the text")
-  text = select("#", ...) > 0 and text:format(...) or text
+  errors.instance(self, Page, "a page")
+  text = errors.format(text, ...)
   for paragraph in (text .. "\n\n"):gmatch "(.-)\n[ \t\r]*\n" do
     if paragraph:find "%S" then
       table.insert(self.blocks, { tag = "p", text = paragraph })
@@ -64,6 +65,7 @@ end
 ---@param notices string|string[]
 ---@return connote.Page self
 function Page:notice(notices)
+  errors.instance(self, Page, "a page")
   for _, text in ipairs(type(notices) == "table" and notices or { notices }) do
     table.insert(self.blocks, { tag = "aside", text = errors.expect(text, "string", "a notice") })
   end
@@ -74,6 +76,7 @@ end
 ---@param item connote.Figure
 ---@return connote.Page self
 function Page:add(item)
+  errors.instance(self, Page, "a page")
   if not figure.is(item) then
     errors.raise("a page adds a figure, not %s; see :table and :text", errors.show(item))
   elseif item.absent then
@@ -95,6 +98,7 @@ end
 ---@param given? table as for `cn.plot.table`
 ---@return connote.Page self
 function Page:table(frame, given)
+  errors.instance(self, Page, "a page")
   return self:add(require("connote.plot.kinds").table(frame, given))
 end
 
@@ -102,6 +106,7 @@ end
 ---@param path string ends in .html
 ---@return string path
 function Page:save(path)
+  errors.instance(self, Page, "a page")
   errors.expect(path, "string", "the path")
   local stem = path:match "^(.+)%.[hH][tT][mM][lL]?$"
   if not stem then

@@ -13,6 +13,7 @@ local LIMIT = { "the limit", type = "integer", min = 1, required = true }
 ---A number from 0 up to, but never, 1.
 ---@return number
 function Random:number()
+  errors.instance(self, Random, "a random stream")
   local value
   self.state, value = core.draw(self.state)
   return value
@@ -22,6 +23,7 @@ end
 ---@param limit integer
 ---@return integer
 function Random:integer(limit)
+  errors.instance(self, Random, "a random stream")
   if math.type(limit) ~= "integer" or limit < 1 then
     limit = options.value(limit, LIMIT)
   end
@@ -36,6 +38,7 @@ end
 ---@param count? integer
 ---@return T[]
 function Random:sample(items, count)
+  errors.instance(self, Random, "a random stream")
   local size = #errors.expect(items, "table", "the list")
   count = options.value(count, { "the count", type = "integer", min = 0, max = size }) or size
   local drawn, moved = {}, {} -- Fisher and Yates's shuffle, noting only the places that it disturbs
@@ -51,6 +54,7 @@ end
 ---@param items T[]
 ---@return T[]
 function Random:resample(items)
+  errors.instance(self, Random, "a random stream")
   local drawn
   self.state, drawn = core.resample(self.state, errors.expect(items, "table", "the list"))
   return drawn
