@@ -64,12 +64,12 @@ local moved = tested and all:filter { moved = true } or all
 local top = moved:head(given.top)
 local near = drift:neighbours(top:column "word")
 for _, period in ipairs { all.from, all.to } do
-  top = top:with("neighbours in " .. period, function(row)
+  top = top:with("near in " .. period, function(row)
     return near:filter({ word = row.word, period = period })[1].neighbours
   end)
 end
 -- stylua: ignore
-top = top:select { "word", tested and "excess" or "distance", "neighbours in " .. all.from, "neighbours in " .. all.to }
+top = top:select { "word", tested and "excess" or "distance", "near in " .. all.from, "near in " .. all.to }
 words = words or all:head(4):column "word"
 local projections, angles = drift:project(words, dimensions), drift:angles(dimensions)
 
@@ -91,10 +91,13 @@ page:table(drift.periods, { name = "periods", title = "The periods" })
 
 page:heading "Words along the dimensions"
 if #projections > 0 then
+  projections = projections:with("dimension", function(row)
+    return ("%s (%s)"):format(row.dimension, row.poles)
+  end)
   -- stylua: ignore
   page:add(plot.line(projections, {
     name = "projections", title = "Projections by period", x = "year", y = "projection",
-    caption = "Above zero is the first word of a dimension's pairs. Each point is at its period's middle.",
+    caption = "Above zero is a dimension's first pole. Each point is at its period's middle.",
     y_low = "low", y_high = "high", color = "dimension", panel = "word", hover = "period", lines = { { y = 0 } },
   }))
 end

@@ -85,22 +85,24 @@ local function estimate(self, value_of)
   return mean, math.max(mean - reach, -1), math.min(mean + reach, 1)
 end
 
----Words' projections by period: a frame of `word`, `dimension`, `period`, `year`, `projection`, and
----the 95% interval `low` to `high`. Each model builds the dimensions for itself, from the pairs that
----all the models have. For ready-made models the interval is a bootstrap over those pairs.
+---Words' projections by period: a frame of `word`, `dimension`, its `poles`, `period`, `year`,
+---`projection`, and the 95% interval `low` to `high`. Each model builds the dimensions for itself, from
+---the pairs that all the models have. For ready-made models the interval is a bootstrap over those.
 ---@param words connote.Words one word, a list, a frame with a column `word`, or a path
 ---@param dimensions? connote.Dimensions by default affluence, gender and morality
 ---@return connote.Frame
 function Drift:project(words, dimensions)
   local single = type(words) == "string" and not words:find "[./]" and not files.kind(words)
   local list = single and { words } or read.words(words) --[[@as string[] ]]
-  local rows = frame.new({}, { "word", "dimension", "period", "year", "projection", "low", "high" })
+  local columns = { "word", "dimension", "poles", "period", "year", "projection", "low", "high" }
+  local rows = frame.new({}, columns)
   for _, definition in ipairs(shared_definitions(self, dimensions)) do
     for i, span in ipairs(self.spans) do
       local built, period, missing = build(span, definition), self.periods[i], {}
       for _, word in ipairs(list) do
         local row =
           { word = word, dimension = definition.name, period = period.period, year = period.year }
+        row.poles = table.concat(definition.poles, " – ")
         row.projection, row.low, row.high = estimate(self, function(index)
           return span.models[index]:has(word) and built[index]:project(word) or nil
         end)
