@@ -17,3 +17,15 @@ describe("no fault is found by the fuzz target", function()
     end)
   end
 end)
+
+-- Each would take minutes if a pattern backtracked.
+describe("a table's cell may hold a long run of", function()
+  for name, mark in pairs { digits = "1", spaces = " ", dashes = "-" } do
+    it(name, function()
+      local cell = "1" .. mark:rep(100000) .. "x"
+      local path = support.file("long.csv", ("%s,poor\nman,woman\n"):format(cell))
+      assert.is_true(require("connote").read_pairs(path)[1][1] == cell)
+      assert.matches("woman", tostring(require("connote").read(path)))
+    end)
+  end
+end)

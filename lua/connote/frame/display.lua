@@ -86,7 +86,7 @@ function display.render(frame, most)
     end
   end
   for i, line in ipairs(lines) do
-    lines[i] = line:gsub(" +$", "")
+    lines[i] = line:gsub("%f[ ] +$", "")
   end
   if #frame == 0 then
     lines[#lines + 1] = "(no rows)"

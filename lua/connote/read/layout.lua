@@ -37,11 +37,18 @@ local OTHER_NAMES = set_of "category kind type group set label note notes commen
 local SECOND_NAMES =
   set_of "second target tgt trg to translation neg negative right low minus subtract"
 
+---"word" for "Word 2". A pattern that is anchored only at its end would take quadratic time.
+---@param name string
+---@return string
+local function unnumbered(name)
+  return name:lower():reverse():gsub("^%d*[%s_.-]*", ""):reverse()
+end
+
 ---Whether a column's name, such as "word", "Word 2" or "rich_word", says that it holds words.
 ---@param name string
 ---@return boolean
 function layout.names_words(name)
-  local stem = name:lower():gsub("[%s_.-]*%d*$", ""):gsub("[%s_.-][ab]$", "")
+  local stem = unnumbered(name):gsub("[%s_.-][ab]$", "")
   return WORD_NAMES[stem] or stem:find "^%a+[%s_.-]words?$" ~= nil
 end
 
@@ -49,8 +56,7 @@ end
 ---@param name string
 ---@return boolean
 function layout.names_side(name)
-  local stem =
-    name:lower():gsub("[%s_.-]*%d*$", ""):gsub("[%s_.-]pole$", ""):gsub("^pole[%s_.-]", "")
+  local stem = unnumbered(name):gsub("[%s_.-]pole$", ""):gsub("^pole[%s_.-]", "")
   return layout.names_words(name) or SIDE_NAMES[stem] or LANGUAGES[stem] or false
 end
 

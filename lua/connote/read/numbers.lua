@@ -35,7 +35,7 @@ end
 ---@param decimal "."|","
 ---@return number?
 function numbers.parse(text, decimal)
-  local plain, mark, rest = text:match "^(%-?[1-9]%d*)([.,]?)(%d*)$"
+  local plain, mark, rest = text:match "^(%-?[1-9]%d*)%f[%D]([.,]?)(%d*)$"
   if not plain then
     plain, mark, rest = text:match "^(%-?0)([.,])(%d+)$"
   end
@@ -60,7 +60,7 @@ end
 ---@param text string
 ---@return boolean
 function numbers.is(text)
-  return text:find "^%-?[1-9]%d*[.,]?%d*$" ~= nil
+  return text:find "^%-?[1-9]%d*%f[%D][.,]?%d*$" ~= nil
     or (numbers.parse(text, ".") or numbers.parse(text, ",")) ~= nil
 end
 
