@@ -69,7 +69,7 @@ for _, period in ipairs { all.from, all.to } do
   end)
 end
 -- stylua: ignore
-top = top:select { "word", tested and "excess" or "distance", "near in " .. all.from, "near in " .. all.to }
+top = top:select { "word", tested and "z" or "distance", "near in " .. all.from, "near in " .. all.to }
 words = words or all:head(4):column "word"
 local projections, angles = drift:project(words, dimensions), drift:angles(dimensions)
 
@@ -117,7 +117,9 @@ if #angles > 0 then
 end
 
 page:heading "The words that moved most"
-page:text(verdict)
+page:text(
+  verdict .. (tested and " They are ranked by z: how far above it, in units of chance." or "")
+)
 if #top > 0 then
   page:table(
     top,

@@ -1,10 +1,12 @@
 -- Which words lie further above their noise floor than chance would put them.
+local frame = require "connote.frame"
 local stats = require "connote.stats"
 
 local floor = {}
 
 local MOST_BANDS, BAND_SIZE = 8, 400
-local FREEDOM, TAIL = 8, 0.975 -- the placebos' scores have heavier tails than a normal variable
+-- Placebo scores in novels and speeches have the tail of about 30 degrees of freedom; 20 is cautious.
+local FREEDOM, TAIL = 20, 0.975
 
 ---@param row connote.Row
 ---@return number
@@ -23,7 +25,7 @@ end
 ---@param placebos connote.Row[]
 ---@return { most: number, centre: number, scale: number }[]
 local function bands_of(placebos)
-  local sorted = require("connote.frame").new(placebos):with("weight", weight):sort "weight"
+  local sorted = frame.new(placebos):with("weight", weight):sort "weight"
   local count, bands = math.max(1, math.min(MOST_BANDS, #sorted // BAND_SIZE)), {}
   for band = 1, count do
     local scores, last = {}, #sorted * band // count
@@ -53,7 +55,7 @@ function floor.adjust(rows)
   end
 end
 
----Sets each row's `p` and `q`. All rows have `distance`, `floor`, `count_then` and `count_now`.
+---Sets each row's `z`, `p` and `q`. All rows have `distance`, `floor`, `count_then` and `count_now`.
 ---@param rows connote.Row[]
 ---@param placebos connote.Row[] the same measures where nothing changed
 function floor.test(rows, placebos)
@@ -63,7 +65,8 @@ function floor.test(rows, placebos)
     while weight(row) > bands[i].most do
       i = i + 1
     end
-    row.p = stats.t_cdf((bands[i].centre - score(row)) / math.max(bands[i].scale, 1e-9), FREEDOM)
+    row.z = (score(row) - bands[i].centre) / math.max(bands[i].scale, 1e-9)
+    row.p = stats.t_cdf(-row.z, FREEDOM)
   end
   floor.adjust(rows)
 end

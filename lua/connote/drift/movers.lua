@@ -8,10 +8,15 @@ local frame = require "connote.frame"
 local log = require "connote.log"
 local models = require "connote.model"
 local options = require "connote.options"
+local stats = require "connote.stats"
 local study = require "connote.drift.study"
 
 ---@class connote.Drift
 local Drift = study.Drift
+
+---@class connote.Movers: connote.Frame
+---@field from string the earlier period
+---@field to string the later one
 
 local FEWEST_WORDS, REACH, NEIGHBOUR_WORDS = 100, 100, 20000
 
@@ -121,11 +126,11 @@ local function measure_placebos(self, from, to, most)
 end
 
 ---How far each word moved between two periods, by default the first and the last: a frame of
----`word`, `distance` (1 - cosine, after alignment), its noise `floor`, the `excess` over it, `p`, `q`
----(adjusted for false discoveries), `moved`, `count_then` and `count_now`. Those that moved come
----first, by their excess. Ready-made models have no floor, and give only `word` and `distance`.
+---`word`, `distance` (1 - cosine, after alignment), its noise `floor`, the `excess` over it, `z` (how
+---far that is in units of chance, highest first), `p`, `q` (adjusted for false discoveries), `moved`,
+---`count_then` and `count_now`. Ready-made models have no floor, and give only `word` and `distance`.
 ---@param given? { from?: integer, to?: integer, among?: integer, false_rate?: number } `from` and `to` are years
----@return connote.Frame movers `.from` and `.to` name the periods
+---@return connote.Movers
 function Drift:movers(given)
   local settings, spans = options.check(given, options.of.movers), study.checked(self).spans
   local from = study.period(self, settings.from or spans[1][1])
@@ -145,16 +150,16 @@ function Drift:movers(given)
     floor.test(rows, measure_placebos(self, from, to, settings.among))
     for _, row in ipairs(rows) do
       row.moved = row.q <= settings.false_rate
-      row.order = row.excess + (row.moved and 10 or 0)
       if self.varied == "seeds" then -- both models of a pair saw all the counts
         row.count_then, row.count_now = row.count_then // 2, row.count_now // 2
       end
     end
-    rows = frame.new(rows):sort("order", "descending"):select {
+    rows = frame.new(rows):sort("z", "descending"):select {
       "word",
       "distance",
       "floor",
       "excess",
+      "z",
       "p",
       "q",
       "moved",
@@ -162,6 +167,7 @@ function Drift:movers(given)
       "count_now",
     }
   end
+  ---@cast rows connote.Movers
   rows.from, rows.to = dates.label(from), dates.label(to)
   return rows
 end
@@ -206,7 +212,7 @@ function Drift:neighbours(words, k)
       local summed = frame
         .new(votes[word] or {}, { "word", "similarity" })
         :group("word", function(group)
-          return { sum = #group * require("connote.stats").mean(group:column "similarity") }
+          return { sum = #group * stats.mean(group:column "similarity") }
         end)
       local nearest = votes[word] and summed:sort("sum", "descending"):head(k):column "word"
       rows[#rows + 1] = { word = word, period = dates.label(span) }

@@ -109,8 +109,10 @@ end
 local function of_counts(list)
   local periods = {}
   for i, counts in ipairs(list) do
-    local years = counts.years or errors.raise "counts of all years have no period; use --periods"
-    periods[i] = { years[1], years[2], counts = counts, tokens = counts.tokens }
+    if not counts.years then
+      errors.raise "counts of all years have no period; count the shards with periods"
+    end
+    periods[i] = { counts.years[1], counts.years[2], counts = counts, tokens = counts.tokens }
   end
   return dates.in_order(periods), "seeds"
 end

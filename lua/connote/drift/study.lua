@@ -151,7 +151,10 @@ local function kind_of(settings)
   for _, input in ipairs(options.of.drift_inputs) do
     kinds[#kinds + 1] = settings[input[1]] and input[1] or nil
   end
-  return #kinds == 1 and kinds[1] or errors.raise "give just one of text, ngrams, counts and model"
+  if #kinds ~= 1 then
+    errors.raise "give just one of text, ngrams, counts and model"
+  end
+  return kinds[1]
 end
 
 ---See `cn.drift`.
