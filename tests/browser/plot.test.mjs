@@ -51,7 +51,7 @@ test("a page of every kind of figure", (t) =>
         "k = 50",
       ]);
       assert.equal(await page.locator("#line .js-fill").count(), 8);
-      assert.equal(await page.locator("#line .shape-group path").count(), 4);
+      assert.equal(await page.locator("#line .layer-above .shape-group path").count(), 4);
       const [, antonyms] = await traces(page, "line");
       assert.deepEqual(antonyms.x, [5, 10, 15, 20]);
       assert.deepEqual(antonyms.marker.symbol, ["circle", "circle-open", "circle-open", "circle"]);

@@ -41,7 +41,7 @@
       const font = { size: 11, color: muted };
       layout.shapes.push({
         type: "line",
-        layer: "below",
+        layer: "above", // below, a grid line at the same value would hide it
         opacity: 1,
         line,
         ...ends,
