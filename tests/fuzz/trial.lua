@@ -1,7 +1,7 @@
 -- What the targets share. A target is a function of some bytes, and raises only for a fault.
 local cn = require "connote"
 
-local trial = {}
+local trial = { accepted = 0 } -- calls that were not refused
 
 trial.TRAINING = { vector_size = 4, epochs = 1, min_count = 1, sample = 0, threads = 1 }
 
@@ -35,6 +35,7 @@ end
 function trial.call(action, ...)
   local finished, result = xpcall(invoke, debug.traceback, action, ...)
   if finished then
+    trial.accepted = trial.accepted + 1
     return result
   elseif not result:find "^[^:]*tests/fuzz/[%w/]+%.lua:%d+: " or result:find "out of memory" then
     error(result, 0)

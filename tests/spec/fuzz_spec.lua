@@ -11,8 +11,10 @@ describe("no fault is found by the fuzz target", function()
       local seeds = files.list("tests/fuzz/seeds/" .. name)
       assert.is_true(#seeds > 0)
       for _, seed in ipairs(seeds) do
+        local before = trial.accepted
         local finished, problem = pcall(target, support.bytes(seed))
         assert(finished, ("%s: %s"):format(seed, problem))
+        assert(trial.accepted > before or seed:find "/found%-", seed .. " is refused")
       end
     end)
   end

@@ -9,7 +9,8 @@ function kinds.model(path, bytes)
   local model <close> = trial.call(cn.load, path, { limit = trial.choose(bytes, nil, nil, 2) })
   if model then
     trial.use_model(model)
-    trial.call(model.project, model, trial.call(model.dimension, model, { { "rich", "poor" } }))
+    local dimension = trial.call(model.dimension, model, { { "rich", "poor" } })
+    trial.call(model.project_all, model, dimension)
     trial.call(model.save, model, trial.path "again.csv")
   end
 end
@@ -56,8 +57,10 @@ function kinds.checkpoint(_, bytes)
   local corpus <close> = cn.text(trial.file("text", ("rich poor man woman\n"):rep(4)))
   local run = { window = 2, negative = 2, seed = 1, alpha = 0.025, parts = 1, group = 2 }
   run.checkpoint, run.identity, run.checkpoint_every = trial.path "", "fuzz", 1e9
-  local model <close> =
-    trial.call(core.train, corpus.handle, setmetatable(run, { __index = trial.TRAINING }))
+  for option, value in pairs(trial.TRAINING) do
+    run[option] = value
+  end
+  local model <close> = trial.call(core.train, corpus.handle, run)
   return model ~= nil
 end
 
