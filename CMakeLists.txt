@@ -39,4 +39,6 @@ endif()
 option(CONNOTE_FUZZ "Build the driver for scripts/fuzz; it needs Clang" OFF)
 if(CONNOTE_FUZZ)
   add_subdirectory(tests/fuzz)
+elseif(CONNOTE_TESTS)
+  add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL) # for clang-tidy
 endif()
