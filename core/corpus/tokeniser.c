@@ -215,10 +215,24 @@ static int compare_place(const void *left, const void *right) {
   return (a.index > b.index) - (a.index < b.index);
 }
 
+static void free_worker(worker *own) {
+  cn_words_free(&own->runs);
+  free(own->meanings);
+  free(own->ids.data);
+  free(own->fresh.data);
+  free(own->normal.data);
+  free(own->block_runs);
+  free(own->block_tokens);
+  *own = (worker){0};
+}
+
 static cn_status write_in_order(cn_job *job, cn_tokeniser *self, size_t files, cn_span *scratch,
                                 cn_corpus_writer **writer) {
-  for (int thread = 0; thread < self->threads; thread++)
+  for (int thread = 0; thread < self->threads; thread++) {
     forget_runs(self, &self->workers[thread]);
+    free_worker(&self->workers[thread]);
+  }
+  cn_words_drop_index(&self->words); // ranking them is when memory peaks
   if (self->block_count)
     qsort(self->blocks, self->block_count, sizeof *self->blocks, compare_place);
   CN_TRY(cn_writer_map(job, self->scratch, scratch));
@@ -233,16 +247,6 @@ static cn_status write_in_order(cn_job *job, cn_tokeniser *self, size_t files, c
     CN_TRY(cn_corpus_end_file(job, *writer));
   }
   return CN_OK;
-}
-
-static void free_worker(worker *own) {
-  cn_words_free(&own->runs);
-  free(own->meanings);
-  free(own->ids.data);
-  free(own->fresh.data);
-  free(own->normal.data);
-  free(own->block_runs);
-  free(own->block_tokens);
 }
 
 cn_status cn_tokeniser_finish(cn_job *job, cn_tokeniser *self, cn_status status, size_t files,

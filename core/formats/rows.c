@@ -46,6 +46,11 @@ float *cn_rows_room(cn_job *job, cn_rows *rows, size_t count) {
   cn_model *model = rows->model;
   size_t used = model->words.count * model->vector_size;
   size_t needed = used + CN_MAX(count * model->vector_size, !model->vectors);
+  // Without a header the size shows only as the file is read, and each step grows it by half.
+  if (needed > rows->capacity &&
+      cn_check_memory(job, 1.5 * (double)(needed * sizeof(float)), rows->stream->name,
+                      "`limit` reads only the first rows") != CN_OK)
+    return NULL;
   if (CN_RESERVE(job, model->vectors, rows->capacity, needed) != CN_OK)
     return NULL;
   return model->vectors + used;

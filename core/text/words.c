@@ -15,6 +15,12 @@ void cn_words_free(cn_words *words) {
   *words = (cn_words){0};
 }
 
+void cn_words_drop_index(cn_words *words) {
+  free(words->slots);
+  words->slots = NULL;
+  words->slot_count = 0;
+}
+
 // Stored indexes depend on this function: changing it needs a new version of every format.
 static uint32_t hash_of(cn_span word) {
   return (uint32_t)(XXH3_64bits(word.data, word.size) >> 32);

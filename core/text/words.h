@@ -19,6 +19,9 @@ typedef struct {
 
 void cn_words_free(cn_words *words);
 
+// Frees the index of a list in memory, after which words can only be had by id.
+void cn_words_drop_index(cn_words *words);
+
 // The word with this id. A damaged store gives an empty word, never a read outside the file.
 static inline cn_span cn_words_get(const cn_words *words, size_t id) {
   uint64_t start = id ? words->ends[id - 1] : 0, end = words->ends[id];

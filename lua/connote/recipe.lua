@@ -23,6 +23,7 @@ local OUT =
 ---@param name string
 ---@return string
 function Run:path(name)
+  errors.instance(self, Run, "a run")
   local path = self.out:gsub("/+$", "") .. "/" .. errors.expect(name, "string", "a result's name")
   files.make_folder(files.parent(path))
   return path
@@ -31,6 +32,7 @@ end
 ---Writes the run's record. The `connote` program does this when a recipe ends without an error, so
 ---only a recipe that is run with `lua5.4` needs to call it.
 function Run:record()
+  errors.instance(self, Run, "a run")
   if self.finish then
     self.finish()
   end
@@ -44,6 +46,8 @@ end
 ---@param given? connote.ReadOptions
 ---@return T?
 function Run:read(name, reader, given)
+  errors.instance(self, Run, "a run")
+  errors.expect(reader, "function", "the reader")
   if not self.inputs[name] then
     return nil
   end

@@ -10,7 +10,9 @@ local phrases = require "connote.phrases"
 local wikipedia = {}
 
 -- A dump says its own encoding.
-options.of.wikipedia = {}
+options.of.wikipedia = {
+  { "partial", type = "boolean", help = "accept a dump that stops before its end" },
+}
 for _, option in ipairs(options.of.text) do
   if option ~= options.encoding then
     table.insert(options.of.wikipedia, option)
@@ -25,6 +27,9 @@ end
 ---@field too_deep integer with over 200 templates or links open at once
 ---@field too_long integer of over 64 MB, or with a word of over 4,096 bytes
 
+---@class connote.WikipediaOptions: connote.TextOptions
+---@field partial? boolean accept a dump that stops before its end
+
 ---@class connote.Wikipedia: connote.Corpus
 ---@field pages connote.Pages how many pages of each kind the dumps had
 
@@ -37,8 +42,7 @@ local FAULTS = {
 ---@param name string
 ---@param pages connote.Pages
 ---@param titles table<string, string>
----@param unfinished integer
-local function report(name, pages, titles, unfinished)
+local function report(name, pages, titles)
   log.note(
     "%s: read %s; left out %s and %s of other namespaces",
     name,
@@ -58,22 +62,24 @@ local function report(name, pages, titles, unfinished)
       )
     end
   end
-  if unfinished > 0 then
-    local count = log.count(unfinished, "file is", "files are")
-    log.note("%s: %s cut short, without </mediawiki>; later pages are missing", name, count)
-  end
 end
 
 ---Reads the articles of Wikipedia dumps (`pages-articles`, plain or compressed) as prose, without
----markup, templates, tables or references. It takes the options of `cn.text` but `encoding`.
+---markup, templates, tables or references. It takes the options of `cn.text` but `encoding`. A
+---dump that stops before its end is refused, unless `partial` is true.
 ---@param source connote.Files paths, folders or globs
----@param settings? connote.TextOptions
+---@param settings? connote.WikipediaOptions
 ---@return connote.Wikipedia
 function wikipedia.read(source, settings)
   local checked = options.check(settings, options.of.wikipedia)
   local paths, name = corpus.locate(source)
   local handle, pages, titles, unfinished = core.read(paths, checked)
-  report(name, pages, titles, unfinished)
+  if unfinished > 0 and not checked.partial then
+    local form =
+      "%s: %s cut short, without </mediawiki>; get it again, or set partial to read what is there"
+    errors.raise(form, name, log.count(unfinished, "file is", "files are"))
+  end
+  report(name, pages, titles)
   if pages.articles == 0 then
     errors.raise("there are no articles in %s", log.list(paths, 3))
   end

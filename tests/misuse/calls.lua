@@ -69,6 +69,15 @@ calls.subjects = {
   translatability = mapping:translatability(clusters, { smallest = 1 }),
 }
 
+for year = 1901, 1902 do
+  cn.load("glove-sample", { limit = 150 }):save(year .. ".cnv")
+end
+local PERIODS = { model = { "1901.cnv", "1902.cnv" } }
+calls.subjects.drift = cn.drift(PERIODS)
+_G.arg = { "--out", "results", "--words", "words.txt" }
+calls.subjects.run = cn.recipe { about = "A recipe.", inputs = { { "words" } } }
+_G.arg = {}
+
 -- The same kinds, closed, and views of a closed model.
 local gone = cn.load "model.cnv"
 calls.closed = {
@@ -91,6 +100,7 @@ calls.arguments = {
   ["cn.align"] = { model, model, dictionary, { method = "gradient", epochs = 3 } },
   ["cn.check_model_path"] = { "out.cnv" },
   ["cn.compare_mappings"] = { model, model, cn.split_dictionary(model, model, dictionary, SIZES), { method = "procrustes" } },
+  ["cn.drift"] = { PERIODS },
   ["cn.fetch"] = { "glove-sample" },
   ["cn.frame"] = { { { n = 1 } }, { "n" } },
   ["cn.is_wikipedia"] = { "dump.xml" },
@@ -106,6 +116,7 @@ calls.arguments = {
   ["cn.space"] = { { model }, { dimensions = { gender = PAIRS } } },
   ["cn.split_dictionary"] = { model, model, dictionary, SIZES },
   ["cn.survey"] = { model, ratings },
+  ["cn.sweep"] = { { grid = { x = { 1 } }, run = measure } },
   ["cn.text"] = { "text.txt", { phrases = 1 } },
   ["cn.train"] = { corpus, SMALL },
   ["cn.vector"] = { NUMBERS },
@@ -206,6 +217,13 @@ calls.arguments = {
   ["dimension:interval"] = { "he", {} },
   ["dimension:poles"] = { 2, {} },
   ["dimension:project"] = { WORDS },
+  ["drift:angles"] = { { a = { { "he", "she" } }, b = { { "his", "her" } } } },
+  ["drift:models"] = { 1901 },
+  ["drift:movers"] = { { among = 100 } },
+  ["drift:neighbours"] = { "he", 2 },
+  ["drift:project"] = { { "he" }, { a = { { "he", "she" } } } },
+  ["run:path"] = { "result.csv" },
+  ["run:read"] = { "words", cn.read_words, {} },
   ["graph:clusters"] = { {} },
   ["graph:edges"] = { WORDS },
   ["graph:save"] = { "out.graphml", clusters },

@@ -148,7 +148,7 @@ for _, section in ipairs(require "connote.help.index") do
     local name, listed = entry.name, calls.arguments[entry.name]
     local action = entry.value or subject and subject[name:match "[%w_]+$"]
     if entry.callable and not action then
-      io.stderr:write("no object for ", name, "\n")
+      print("there is no object to call " .. name .. " on")
     elseif entry.callable and (begin(name) or mode ~= "public" and listed) then
       local sound = table.pack(table.unpack(listed or {}))
       if subject then
@@ -168,9 +168,19 @@ for _, section in ipairs(require "connote.help.index") do
   end
 end
 
+-- For the functions that no sound call has reached.
+local GUESSES = {
+  table.pack(subjects.vector, 1, 1),
+  table.pack("out.txt", "a", 1),
+  table.pack(subjects.model.handle, "he", "he"),
+  table.pack(subjects.corpus.handle, 0),
+  table.pack(subjects.mapping.handle),
+}
+
 for _, entry in ipairs(mode == "core" and core or {}) do
-  if begin(entry.name) then
-    spoil(entry.name, entry.action, recorded[entry.name] or table.pack(subjects.vector, 1, 1), {})
+  local sounds = recorded[entry.name] and { recorded[entry.name] } or GUESSES
+  for _, sound in ipairs(begin(entry.name) and sounds or {}) do
+    spoil(entry.name, entry.action, sound, {})
   end
 end
 

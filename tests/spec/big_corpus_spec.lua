@@ -185,7 +185,7 @@ describe("counting in parts", function()
     assert.matches("lack 8 of their 24", support.error_of(cn.load_counts, { paths[1], paths[3] }))
     local some = support.path "some.counts"
     cn.load_counts({ paths[1], paths[3] }, { partial = true }):save(some)
-    assert.matches("lack 8 of their 24", support.notices(cn.load_counts, some)[1])
+    assert.matches("lack 8 of their 24", support.error_of(cn.load_counts, some))
     assert.equal(0, cn.load_counts({ some, paths[2] }).missing_shards)
   end)
 

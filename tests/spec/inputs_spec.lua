@@ -135,6 +135,40 @@ describe("connote count", function()
   end)
 end)
 
+describe("connote culture", function()
+  local rows = { "p\xc3 1 1", "=1+1 2 1", "</script> 3 1", 'a"b,c 1 4', "old 5 1", "young 1 5" }
+  local model = file("m.txt", table.concat(rows, "\n") .. "\nhe 9 2\nshe 2 9\ngolf 3 2\n")
+
+  local function results(pairs_of, ratings)
+    local line = "connote culture --out out --model %s --pairs %s --ratings %s"
+    local given = { quote(model), quote(file("age.csv", pairs_of)), quote(file("r.csv", ratings)) }
+    local found = {}
+    for _, path in ipairs(cn.files.walk(succeeds(line:format(table.unpack(given))) .. "/out")) do
+      found[cn.files.name(path)] = path:find "%.csv$" and support.bytes(path) or nil
+      assert.truthy(utf8.len(support.bytes(path)), path)
+    end
+    return found
+  end
+
+  it("reads a spreadsheet's files as clean ones, and keeps odd words as valid text", function()
+    local clean = results("old,young\n", "word,age\ngolf,1.5\nhe,2.5\nshe,4\n=1+1,3\n")
+    local ratings =
+      "Our survey;\r\n;\r\nWord ; Age\r\nGolf;1,5\r\nHE ;2,5\r\n;\r\nShe;4\r\n=1+1;3\r\n"
+    local saved = results("\u{feff}old ; young\r\n;\r\n", ratings)
+    assert.is_not_nil(next(clean))
+    for name, content in pairs(clean) do
+      assert.equal(content:lower(), saved[name]:lower())
+      assert.not_matches("[\n,]=1", content)
+    end
+  end)
+
+  it("refuses ratings that have only a header", function()
+    local result =
+      shell("connote culture --out out --ratings " .. quote(file("r.csv", "word,age\n")))
+    assert.matches("no rated words", result.err)
+  end)
+end)
+
 describe("a Swedish locale", function()
   local SCRIPT = [[
     if arg[1] then assert(os.setlocale(arg[1]) and ("%.1f"):format(0.5) == "0,5") end

@@ -162,9 +162,10 @@ describe("cn.wikipedia", function()
     assert.matches('the first is "Long"', notices[4])
   end)
 
-  it("says when a dump is cut short", function()
+  it("refuses a dump that is cut short, unless told", function()
     local path = support.file("cut.xml", HEAD .. page "one")
-    assert.matches("1 file is cut short", support.notices(cn.wikipedia, path)[2])
+    assert.matches("1 file is cut short", support.error_of(cn.wikipedia, path))
+    assert.equal(1, #cn.wikipedia(path, { partial = true }))
   end)
 
   it("gives the same for plain, bz2 and multistream dumps on any number of threads", function()

@@ -154,5 +154,5 @@ end
 ---@param year integer
 ---@return connote.Model[]
 function Drift:models(year)
-  return study.period(self, errors.expect(year, "number", "the year")).models
+  return study.period(study.checked(self), errors.expect(year, "number", "the year")).models
 end

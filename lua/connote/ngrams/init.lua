@@ -198,12 +198,8 @@ function ngrams.load(saved, given)
     options.check(given, { { "partial", type = "boolean" } }), files.expand(saved)
   local sum = counts.wrap(core.load(found))
   if sum.missing_shards > 0 and not checked.partial then
-    local form = "these counts lack %d of their %d shards"
-    local lack = form:format(sum.missing_shards, sum.missing_shards + sum.shard_count)
-    if #found > 1 then
-      errors.raise("%s; add the missing parts, or set partial to add up only these", lack)
-    end
-    log.note("%s: %s", found[1], lack)
+    local form = "these counts lack %d of their %d shards; add the missing parts, or set partial"
+    errors.raise(form, sum.missing_shards, sum.missing_shards + sum.shard_count)
   elseif sum.tokens == 0 and sum.missing_shards == 0 then
     errors.raise("these counts (%s) are empty: no plain row falls in their years", sum.name)
   end

@@ -266,7 +266,12 @@ function read.ratings(source, given)
     repeats[#repeats + 1], seen[word] = seen[word], word
     return word
   end)
-  if ends_in_summary(rated) then
+  if #rated == 0 then
+    errors.raise(
+      "there are no rated words in %s",
+      type(source) == "string" and source or "the frame"
+    )
+  elseif ends_in_summary(rated) then
     log.note(
       "skipped the ratings' last row, %s, which sums up the others",
       table.remove(rated).word

@@ -28,7 +28,9 @@ local STORED = {
   },
   ["connote.counts"] = {
     ending = "counts",
-    open = ngrams.load,
+    open = function(path)
+      return ngrams.load(path, { partial = true })
+    end,
     key = function(counts)
       return { counts:digest(), tostring(counts), counts:tokens_by_year(), counts:row_kinds() }
     end,
