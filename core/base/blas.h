@@ -15,10 +15,8 @@
 
 // The routines in use.
 #define CN_BLAS_ROUTINES(X)                                                                        \
-  X(cblas_sgemm)                                                                                   \
   X(cblas_dgemm)                                                                                   \
   X(cblas_dsyrk)                                                                                   \
-  X(LAPACKE_dgelsd)                                                                                \
   X(LAPACKE_dgesdd)                                                                                \
   X(LAPACKE_dposv)                                                                                 \
   X(LAPACKE_dsyevd)

@@ -10,3 +10,7 @@ const char *cn_parse_float(const char *text, const char *end, float *value) {
 char *cn_print_float(char *text, float value) {
   return std::to_chars(text, text + CN_FLOAT_TEXT, value).ptr;
 }
+
+char *cn_print_double(char *text, double value) {
+  return std::to_chars(text, text + CN_DOUBLE_TEXT, value).ptr;
+}

@@ -5,13 +5,14 @@
 extern "C" {
 #endif
 
-enum { CN_FLOAT_TEXT = 16 }; // the most bytes that cn_print_float writes
+enum { CN_FLOAT_TEXT = 16, CN_DOUBLE_TEXT = 24 }; // the most bytes that printing one takes
 
 // Returns the end of the number that starts at `text`, or `text` when there is none.
 const char *cn_parse_float(const char *text, const char *end, float *value);
 
 // Writes the shortest text that reads back as `value`, and returns its end.
 char *cn_print_float(char *text, float value);
+char *cn_print_double(char *text, double value);
 
 #ifdef __cplusplus
 }

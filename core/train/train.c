@@ -171,8 +171,11 @@ static void report(cn_job *job, const training *run, const char *remark) {
 
 static cn_status end_epoch(cn_job *job, training *run, size_t epoch, double *losses) {
   if (run->position.pairs == 0)
-    return CN_FAIL(job, "no two words stand within a window of each other: a line holds one word, "
-                        "or sample and min_count leave too few");
+    return CN_FAIL(
+        job,
+        "no two words stand within a window of each other in epoch %zu: a line holds one word, "
+        "or too few are left of a short text; lower min_count, or set sample to 0",
+        epoch + 1);
   losses[epoch] = run->position.loss / run->position.pairs;
   run->position.loss = run->position.pairs = 0;
   char remark[80];

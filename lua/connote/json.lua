@@ -1,5 +1,6 @@
 -- JSON whose bytes depend on the value alone: keys are sorted.
 local errors = require "connote.errors"
+local number = require "connote.core.number"
 local unicode = require "connote.core.unicode"
 
 local json = {}
@@ -26,6 +27,33 @@ function json.encode(value, indent)
   end
   table.sort(order, unicode.before)
   return unicode.valid(require("dkjson").encode(value, { keyorder = order, indent = indent }))
+end
+
+local Encoded = {
+  __tojson = function(self)
+    return self[1]
+  end,
+}
+
+---A long column as a value that `encode` writes as a list, much faster than it would itself. Its
+---cells are numbers, booleans, text, or null where they are empty or not finite.
+---@param rows table[]
+---@param name string
+---@return table
+function json.column(rows, name)
+  local cells, quoted, quote = {}, {}, require("dkjson").quotestring
+  for i, row in ipairs(rows) do
+    local value = row[name]
+    if type(value) == "number" then
+      cells[i] = value - value == 0 and number.text(value) or "null"
+    elseif value == nil or type(value) == "boolean" then
+      cells[i] = value == nil and "null" or tostring(value)
+    else
+      quoted[value] = quoted[value] or quote(tostring(value))
+      cells[i] = quoted[value]
+    end
+  end
+  return setmetatable({ "[" .. table.concat(cells, ",") .. "]" }, Encoded)
 end
 
 ---@param text string

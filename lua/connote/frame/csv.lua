@@ -1,24 +1,9 @@
 -- Frames as CSV (RFC 4180) in UTF-8.
+local number = require "connote.core.number"
 local numbers = require "connote.read.numbers"
 local unicode = require "connote.core.unicode"
 
 local csv = {}
-
----A number with a decimal point, whatever the locale, that reads back as the same number.
----@param value number
----@return string
-function csv.number(value)
-  if math.type(value) == "integer" then
-    return ("%d"):format(value)
-  elseif value ~= value then
-    return ""
-  end
-  local text = ("%.15g"):format(value)
-  if tonumber(text) ~= value then
-    text = ("%.17g"):format(value)
-  end
-  return (text:gsub(",", "."))
-end
 
 ---A spreadsheet would run text that starts like a formula, and even quotes do not keep "1,5" from
 ---being a number. A leading apostrophe does both jobs.
@@ -62,7 +47,7 @@ end
 ---@return string
 local function cell(value, quote)
   if type(value) == "number" then
-    return csv.number(value)
+    return value == value and number.text(value) or ""
   elseif value == nil or type(value) == "boolean" then
     return value == nil and "" or tostring(value)
   end

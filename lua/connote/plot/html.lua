@@ -31,7 +31,6 @@ local DOCUMENT = [[
 ]]
 
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
-local NULL = 0 / 0 -- JSON writes it as null
 local SECTIONS_FOR_CONTENTS = 4
 
 ---@param text string
@@ -56,13 +55,7 @@ local function pack(frame, names)
   local columns, seen = {}, {}
   for _, name in ipairs(names) do
     if not seen[name] then
-      local values = {}
-      for i, row in ipairs(frame) do
-        local value, sort = row[name], type(row[name])
-        local plain = sort == "number" or sort == "boolean"
-        values[i] = value == nil and NULL or not plain and tostring(value) or value
-      end
-      columns[#columns + 1], seen[name] = { name = name, values = values }, true
+      columns[#columns + 1], seen[name] = { name = name, values = json.column(frame, name) }, true
     end
   end
   return { length = #frame, columns = columns }
@@ -118,6 +111,23 @@ local function body_html(page)
   return header .. "\n" .. table.concat(parts, "\n")
 end
 
+---Code in which nothing ends its element. Within strings, where such text stands, the backslashes
+---change nothing. Plain searches cross a library's megabytes many times faster than a pattern.
+---@param code string
+---@return string
+local function without_closing_tags(code)
+  local pieces, copied, at = {}, 0, code:find("<", 1, true)
+  while at do
+    local escaped = code:find("^/[sS][cCtT]", at + 1) and "\\/"
+      or code:find("^!%-%-", at + 1) and "\\x21"
+    if escaped then
+      pieces[#pieces + 1], copied = code:sub(copied + 1, at) .. escaped, at + 1
+    end
+    at = code:find("<", at + 1, true)
+  end
+  return table.concat(pieces) .. code:sub(copied + 1)
+end
+
 ---Adds each of the files, once, to the styles or the scripts.
 ---@param paths (string|string[])[]
 ---@param inlined { css: string[], js: string[], seen: table<string, true> }
@@ -132,8 +142,7 @@ local function inline(paths, inlined)
         errors.raise("a figure's asset is a .js or .css file, unlike %s", path)
       end
       local tag = ending == "js" and "script" or "style"
-      -- Within strings, where such text stands, the backslashes change nothing.
-      local code = files.read(path):gsub("</([sS][cCtT])", "<\\/%1"):gsub("<!%-%-", "<\\x21--")
+      local code = without_closing_tags(files.read(path))
       table.insert(inlined[ending], ("<%s>\n%s</%s>"):format(tag, code, tag))
     end
   end
