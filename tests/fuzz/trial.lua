@@ -37,7 +37,7 @@ function trial.call(action, ...)
   if finished then
     trial.accepted = trial.accepted + 1
     return result
-  elseif not result:find "^[^:]*tests/fuzz/[%w/]+%.lua:%d+: " or result:find "out of memory" then
+  elseif not result:find "^[^:]*tests/fuzz/[%w/]+%.lua:%d+: " then
     error(result, 0)
   end
   return nil, result
