@@ -1,7 +1,7 @@
 // .cnv, version 1: the sections of text/words.h, then "shape", "info", "scales", "vectors" and,
 // where they are known, "counts".
 #include "base/bounds.h"
-#include "model/formats.h"
+#include "formats/formats.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // Writing word2vec's formats and CSV. Threads print runs of rows, and write them in order.
 #include "base/number.h"
 #include "formats/fields.h"
+#include "formats/formats.h"
 #include "io/writer.h"
-#include "model/formats.h"
 #include "text/unicode.h"
 
 #include <stdio.h>

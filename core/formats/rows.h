@@ -1,8 +1,8 @@
 // What the readers of all formats share: a model that is being filled, row by row.
 #pragma once
 
+#include "formats/formats.h"
 #include "formats/labels.h"
-#include "model/formats.h"
 
 typedef struct {
   cn_stream *stream;

@@ -1,5 +1,5 @@
 // connote.core.formats: loading and saving models.
-#include "model/formats.h"
+#include "formats/formats.h"
 #include "binding/objects.h"
 #include "io/zip.h"
 

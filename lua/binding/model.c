@@ -1,6 +1,6 @@
 // connote.core.model: looking into a model. Words are known by rank, from 1.
 #include "binding/objects.h"
-#include "model/formats.h"
+#include "formats/formats.h"
 #include "text/spelling.h"
 
 static void release(void *model) {

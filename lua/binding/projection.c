@@ -1,7 +1,7 @@
 // connote.core.projection: cosines of many words with many directions, and what is read off them.
 #include "base/order.h"
 #include "binding/objects.h"
-#include "model/formats.h"
+#include "formats/formats.h"
 #include "model/project.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-// Models in files. The readers and writers are in core/formats.
+// Models in files.
 #pragma once
 
 #include "io/stream.h"
