@@ -167,7 +167,6 @@ static int numbers(lua_State *L) {
   const cn_mapping *mapping = mapping_at(L);
   size_t from = mapping->from_size, to = mapping->to_size;
   double *values = bind_new_vector(L, from * to + from + to)->values;
-  mapping = mapping_at(L); // a finaliser may have closed it
   memcpy(values, mapping->matrix, from * to * sizeof *values);
   memcpy(values + from * to, mapping->from_mean, from * sizeof *values);
   memcpy(values + from * to + from, mapping->to_mean, to * sizeof *values);

@@ -30,15 +30,20 @@ end)
 -- `during(action, call)` has finalisers run `action` at the allocations that `call` makes.
 local FINALISERS = [[
   local function during(action, call, ...)
+    local done = false
     local function arm()
       setmetatable({}, { __gc = function()
         local interrupted = debug.getinfo(2, "f")
-        if interrupted and interrupted.func == call then action() else arm() end
+        if interrupted and interrupted.func == call then done = true action() else arm() end
       end })
     end
+    collectgarbage("generational", 1, 100)
+    collectgarbage()
     arm()
-    collectgarbage("incremental", 1, 1000, 1)
-    return pcall(call, ...)
+    collectgarbage "restart" -- the next allocation starts a collection
+    local finished, result, more = pcall(call, ...)
+    assert(done, "no finaliser ran")
+    return finished, result, more
   end
   cn.load("glove-sample", { limit = 3000 }):save "model.bin"
 ]]
@@ -54,31 +59,33 @@ describe("a finaliser", function()
 
   it("cannot close a corpus between its check and its training", function()
     local code = [[
-      cn.files.write("text", ("a b c d\n"):rep(50))
+      cn.files.write("text", "a b c d")
       local core, train = require "connote.core.corpus", require("connote.core.corpus").train
       local corpus = cn.text "text"
       function core.train(...)
-        collectgarbage()
-        return select(2, assert(during(function() corpus:close() end, train, ...)))
+        local _, model = assert(during(function() corpus:close() end, train, ...))
+        print((require("connote.core.model").shape(model)))
+        os.exit(true, true)
       end
-      print(#cn.train(corpus, { vector_size = 4, min_count = 1, epochs = 50, parts = 1, sample = 0 }))]]
+      cn.train(corpus, { vector_size = 4, min_count = 1, epochs = 2, parts = 1, sample = 0 })]]
     assert.equal("4\n", output_of(FINALISERS .. code))
   end)
 
   it("may bring a model back to life", function()
     local code = [[
       local words, revived = require("connote.core.model").words, nil
-      collectgarbage "stop"
+      -- Finalisers run a few at a time, the last made first: the model's own comes much later.
       local function bury(handle)
-        for _ = 1, 1000 do setmetatable({}, { __gc = function() end }) end
-        setmetatable({}, { __gc = function() revived = handle end })
+        local between = {}
+        for i = 1, 200 do between[i] = setmetatable({}, { __gc = function() end }) end
+        return setmetatable({ between }, { __gc = function() revived = handle end })
       end
-      bury(cn.load("model.bin").handle)
-      collectgarbage("incremental", 1, 1, 1)
-      collectgarbage "restart"
+      local grave = bury(cn.load("model.bin").handle)
+      collectgarbage("incremental", 100, 100, 8)
+      collectgarbage()
+      grave = nil
       repeat local _ = {} until revived
-      local finished, found = pcall(words, revived, 3000)
-      print(finished and #found[3000] > 0 or found:find "closed" ~= nil)]]
+      print(#words(revived, 3000) == 3000 and not pcall(words, revived, 1))]]
     assert.equal("true\n", output_of(FINALISERS .. code))
   end)
 end)
