@@ -73,10 +73,7 @@ describe("connote culture", function()
       local golf = cn.read(result.folder .. "/report-space.csv"):filter { word = "golf" }
       assert.near(model:dimension({ { "rich", "poor" } }):project "golf", golf[1].affluence, 1e-6)
       local years = cn.read(result.folder .. "/report-tokens.csv")
-      assert.same(
-        { 2000, flag == "--text" and 1000 or 3000 },
-        { years[1].year, tonumber(years[1].tokens) }
-      )
+      assert.same({ 2000, flag == "--text" and 1000 or 3000 }, { years[1].year, years[1].tokens })
       local html = support.bytes(result.folder .. "/report.html")
       assert.truthy(html:find "<aside>model.cnv goes without the dimension race")
       assert.truthy(html:find "model.cnv lacks king")

@@ -10,6 +10,16 @@ local rows, word_pairs, words = reader(cn.read), reader(cn.read_pairs), reader(c
 local ratings = reader(cn.ratings.survey)
 
 describe("the table reader", function()
+  it("tells a column that counts words from one that holds them", function()
+    assert.same(
+      { { year = 1990, tokens = 1200, words = 35 } },
+      rows "year,tokens,words\n1990,1200,35\n"
+    )
+    assert.same({ { tokens = 1200, word = "1984" } }, rows "tokens,word\n1200,1984\n")
+    assert.same({ { tokens = "golf", n = 2 } }, rows "tokens,n\ngolf,2\n")
+    assert.equal("1984", ratings("words,class\n1984,2\n")[1].word)
+  end)
+
   local CLEAN = { { word = "golf", class = 78.25 }, { word = "ice cream", class = -1234.5 } }
   for name, text in pairs {
     ["commas"] = "word,class\ngolf,78.25\nice cream,-1234.5\n",

@@ -116,7 +116,12 @@ local function describe(sheet, shape, hints)
   end
   for i, column in ipairs(found) do
     local plain = #found <= (hints.all_words or 0)
-    column.kind = (plain or layout.names_words(column.name)) and "text" or column.kind
+    -- Numbers under "tokens" or "words" count them, unless the caller looks for its words there.
+    local counts = column.kind == "number"
+      and column.name:find "s$"
+      and (i > 1 or not (hints.ratings or hints.all_words))
+    column.kind = (plain or layout.names_words(column.name) and not counts) and "text"
+      or column.kind
     if column.name == "" then
       column.name = i == 1 and column.kind == "text" and not seen.word and "word" or "column" .. i
     end
