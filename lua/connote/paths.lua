@@ -21,4 +21,10 @@ function paths.cache()
   return paths.environment "CONNOTE_CACHE" or home .. "/connote"
 end
 
+---Whether this process is confined, as a replayed recipe is.
+---@return boolean
+function paths.guarded()
+  return os.getenv "CONNOTE_GUARD" ~= nil
+end
+
 return paths

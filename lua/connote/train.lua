@@ -114,7 +114,8 @@ function train.train(source, settings)
   end
   local checked = options.check(settings, options.of.train)
   checked.checkpoint = checkpoint_folder(checked.checkpoint)
-  checked.identity = json.encode { system.version(), source:digest(), train.decisive(checked) }
+  checked.identity =
+    require("connote.cache").key(source:digest(), json.encode(train.decisive(checked)))
   local handle, losses, origin = source:fit(checked)
   local years = source.tokens_by_year and source:tokens_by_year() or {}
   origin.tokens_by_year = #years > 0 and table.move(years, 1, #years, 1, {}) or nil

@@ -1,4 +1,4 @@
--- The cache of trained models. A key holds the files' content, the options and connote's version.
+-- The cache of trained models. A key holds the files' content, the options and connote's own code.
 local command = require "connote.command"
 local corpus = require "connote.corpus"
 local errors = require "connote.errors"
@@ -8,7 +8,6 @@ local json = require "connote.json"
 local log = require "connote.log"
 local options = require "connote.options"
 local paths = require "connote.paths"
-local system = require "connote.core.system"
 local train = require "connote.train"
 local wikipedia = require "connote.wikipedia"
 
@@ -71,11 +70,10 @@ function trained.model(source, settings)
   local read = dumps and wikipedia.read or corpus.text
   local content = content_of(list)
   local piped = not content and read(list, reading)
-  local decisive =
-    { system.version(), train.decisive(checked), options.pick(reading, options.of.text) }
-  decisive[3].threads = nil
+  local decisive = { train.decisive(checked), options.pick(reading, options.of.text) }
+  decisive[2].threads = nil
   local key =
-    require("connote.core.digest").text(piped and piped:digest() or content, json.encode(decisive))
+    require("connote.cache").key(piped and piped:digest() or content, json.encode(decisive))
   local folder = paths.cache() .. "/models"
   local path = ("%s/%s.cnv"):format(folder, key)
   local model = kept_at(path)

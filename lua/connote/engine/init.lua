@@ -58,12 +58,6 @@ options.of.engine = {
   },
 }
 
----Whether this process is confined, as a replayed recipe is.
----@return boolean
-function engine.guarded()
-  return os.getenv "CONNOTE_GUARD" ~= nil
-end
-
 ---The command that runs one task.
 ---@return string[]
 function engine.worker()
@@ -154,7 +148,7 @@ function engine.run(job, settings)
   }, Tasks)
   if tasks.count > 0 then
     -- A replayed recipe may not run sbatch, and its results do not depend on where they are made.
-    require("connote.engine." .. (engine.guarded() and "local" or settings.engine)).run(
+    require("connote.engine." .. (paths.guarded() and "local" or settings.engine)).run(
       tasks,
       settings
     )

@@ -1,5 +1,6 @@
 -- Computes a function at many points, each in a fresh process, unless the cache has the answer.
 local bytecode = require "connote.sweep.bytecode"
+local cache = require "connote.cache"
 local digest = require "connote.core.digest"
 local engine = require "connote.engine"
 local errors = require "connote.errors"
@@ -30,17 +31,6 @@ Batch.__index = Batch
 
 local batch = {}
 
----A checksum of connote itself: its C module and its Lua library.
----@return string
-local function own_code()
-  local parts = { (package.searchpath("connote", package.cpath)) }
-  for _, path in ipairs(files.expand(paths.library .. "/{,*/,*/*/}*.lua")) do
-    local command = path:find "/scripts/[^/]*$" or path:find "/analyses/[^/]*$"
-    parts[#parts + 1] = not command and path or nil
-  end
-  return digest.files(parts)
-end
-
 ---@param spec connote.BatchSpec
 ---@param how connote.Packing
 ---@return string
@@ -60,23 +50,25 @@ end
 
 ---What all the points depend on.
 ---@param spec connote.BatchSpec
+---@param code string
 ---@return string
-local function key_of(spec)
+local function key_of(spec, code)
   local described = encode(spec, {
     compiled = bytecode.essence,
     stored = function(value, kind)
       return kind.key(value)
     end,
   })
-  return digest.text(own_code(), described)
+  return digest.text(code, described)
 end
 
 ---@param spec connote.BatchSpec
 ---@param tasks table[]
 ---@param results string the folder for them
+---@param code string
 ---@param settings table
 ---@return table<integer, string> problems
-local function perform(spec, tasks, results, settings)
+local function perform(spec, tasks, results, code, settings)
   local scratch <close> = folder.new()
   local functions = {}
   local payload = encode(spec, {
@@ -91,7 +83,7 @@ local function perform(spec, tasks, results, settings)
     name = spec.name,
     noun = spec.noun,
     module = "connote.sweep.point",
-    shared = { payload = payload, inputs = scratch.path, results = results },
+    shared = { payload = payload, inputs = scratch.path, results = results, code = code },
     functions = functions,
     tasks = tasks,
     folder = scratch,
@@ -103,9 +95,11 @@ end
 ---@return connote.Batch
 function batch.compute(spec, settings)
   engine.check(settings)
+  -- Workers load the code that is on disk now, which may be newer than this process's.
+  local code = cache.code_on_disk()
   -- What somebody else's recipe computes never meets the cache.
-  local work = (engine.guarded() or not settings.cache) and folder.new() or nil
-  local results = work and work.path or folder.cache() .. "/sweeps/" .. key_of(spec)
+  local work = (paths.guarded() or not settings.cache) and folder.new() or nil
+  local results = work and work.path or folder.cache() .. "/sweeps/" .. key_of(spec, code)
   local keys, tasks, task_of, still_hold = {}, {}, {}, facts.checker()
   for i, at in ipairs(spec.points) do
     keys[i] = digest.text(pack.encode(at, "the grid", refuse_object))
@@ -115,7 +109,7 @@ function batch.compute(spec, settings)
       task_of[keys[i]] = #tasks
     end
   end
-  local failures = #tasks > 0 and perform(spec, tasks, results, settings) or {}
+  local failures = #tasks > 0 and perform(spec, tasks, results, code, settings) or {}
   local problems, cached = {}, 0
   for i, key in ipairs(keys) do
     problems[i], cached = failures[task_of[key]], cached + (task_of[key] and 0 or 1)

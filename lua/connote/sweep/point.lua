@@ -1,4 +1,5 @@
 -- One point of a sweep, in its own process.
+local cache = require "connote.cache"
 local code = require "connote.sweep.code"
 local digest = require "connote.core.digest"
 local errors = require "connote.errors"
@@ -41,6 +42,7 @@ end
 ---@param shared table
 ---@param task { point: table, key: string }
 function point.perform(shared, task)
+  cache.code = shared.code
   local notices = {}
   ---@param line string
   function log.write(line) ---@diagnostic disable-line: duplicate-set-field
