@@ -154,12 +154,20 @@ describe("connote culture", function()
     local clean = results("old,young\n", "word,age\ngolf,1.5\nhe,2.5\nshe,4\n=1+1,3\n")
     local ratings =
       "Our survey;\r\n;\r\nWord ; Age\r\nGolf;1,5\r\nHE ;2,5\r\n;\r\nShe;4\r\n=1+1;3\r\n"
-    local saved = results("\u{feff}old ; young\r\n;\r\n", ratings)
+    local saved = results("\u{feff}Old ; YOUNG\r\n;\r\n", ratings)
     assert.is_not_nil(next(clean))
     for name, content in pairs(clean) do
       assert.equal(content:lower(), saved[name]:lower())
       assert.not_matches("[\n,]=1", content)
     end
+  end)
+
+  it("reads both layouts of the survey's files", function()
+    local rated = "golf,61.5\nhe,90\nshe,10\nold,50\n"
+    local marked = results("old,young\n", "\u{feff},gender_mean\n" .. rated)
+    local quoted = results("old,young\n", '"","survey_gender"\n' .. rated:gsub("%a+", '"%0"'))
+    assert.same(marked, quoted)
+    assert.not_same(marked, results("old,young\n", ",gender_mean\n" .. rated:gsub("90", "5")))
   end)
 
   it("refuses ratings that have only a header", function()
