@@ -15,6 +15,7 @@ local BUNDLED = {
 ---@type { name: string, path: string }[]
 catalogue.used = {}
 
+---Notes an entry for the run's record.
 ---@param name string
 ---@param path? string
 ---@return string path
@@ -27,6 +28,8 @@ local function use(name, path)
   catalogue.used[#catalogue.used + 1] = path and { name = name, path = path }
   return path --[[@as string]]
 end
+
+catalogue.use = use
 
 ---Whether a name stands for an entry, and not for a file of that name.
 ---@param name string

@@ -1,4 +1,5 @@
 -- Counting Google Books Ngrams, and opening saved counts.
+local catalogue = require "connote.catalogue"
 local command = require "connote.command"
 local core = require "connote.core.ngrams"
 local counting = require "connote.ngrams.options"
@@ -131,7 +132,7 @@ local function from_cache(corpus, checked)
       checked.out = checked.periods and folder or path
       return nil
     end
-    found[i] = ngrams.load(path)
+    found[i] = ngrams.load(catalogue.use(corpus.name, path))
   end
   return checked.periods and found or found[1]
 end
@@ -178,6 +179,9 @@ function ngrams.count(source, given)
       local path = checked.periods and ("%s/%s.counts"):format(checked.out, result.name)
         or checked.out
       result:save(path)
+      if corpus then
+        catalogue.use(corpus.name, path)
+      end
       if only_copy and plan.out then
         require("connote.core.disk").sync(path)
       end
