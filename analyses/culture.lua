@@ -4,44 +4,39 @@ local cn = require "connote"
 
 local run = cn.recipe {
   about = "Builds cultural dimensions in each model, checks them against people's ratings, and "
-    .. "writes DIR/report.html. With no model or corpus it uses glove-sample.",
+    .. "writes DIR/report.html. A model that it trains is DIR/model.cnv. With no model or corpus "
+    .. "it uses glove-sample.",
   example = "connote culture --ngrams 'shards/*.gz' --years 2000-2009 --pairs age.csv --out books",
   inputs = {
     { "model", many = true, help = "a model's path or name; repeat it to compare several" },
-    { "ngrams", many = true, value = "GLOB", help = "train DIR/model.cnv on these n-gram shards" },
-    { "text", many = true, value = "GLOB", help = "train DIR/model.cnv on these texts" },
+    cn.options.of.source_inputs,
     { "pairs", many = true, value = "FILE", help = "opposite words for a dimension of your own" },
     { "ratings", value = "FILE", help = "a table of words' ratings (default: the paper's survey)" },
   },
   options = {
     { "pairs_encoding", type = "string", help = "that of --pairs, if it is not --encoding" },
     { "ratings_encoding", type = "string", help = "that of --ratings, if it is not --encoding" },
-    { cn.options.of.train, cn.options.of.ngrams, cn.options.of.text },
+    { cn.options.of.train, cn.options.of.source },
   },
 }
 local inputs, options, plot = run.inputs, run.options, cn.plot
-if inputs.ngrams and inputs.text then
-  error("give either --ngrams or --text", 0)
-elseif options.years and not inputs.ngrams then
-  error("--years selects rows of --ngrams", 0)
-end
 
 -- Whatever can fail quickly comes before the training.
-local encoding, corpus = options.ratings_encoding or options.encoding, inputs.ngrams or inputs.text
+local encoding = options.ratings_encoding or options.encoding
 local survey = cn.ratings.survey(inputs.ratings, { encoding = encoding })
 local models, own, names = {}, {}, {}
 for i, path in ipairs(inputs.pairs or {}) do
   own[i] = cn.read_pairs(path, { encoding = options.pairs_encoding or options.encoding })
 end
-for i, source in ipairs(inputs.model or { not corpus and "glove-sample" or nil }) do
-  models[i] = cn.load(source)
-  models[i].name = names[models[i].name] and source or models[i].name
+for i, path in ipairs(inputs.model or {}) do
+  models[i] = cn.load(path)
+  models[i].name = names[models[i].name] and path or models[i].name
   names[models[i].name] = true
 end
-if corpus then
-  local path, kind = run:path "model.cnv", inputs.ngrams and "ngrams" or "text"
+local source = cn.source(inputs, options)
+if source then
+  local path = run:path "model.cnv"
   cn.check_model_path(path)
-  local source = cn[kind](corpus, cn.options.pick(options, cn.options.of[kind]))
   table.insert(models, 1, cn.train(source, cn.options.pick(options, cn.options.of.train)))
   models[1].name = "model.cnv"
   models[1]:save(path)
@@ -49,7 +44,7 @@ if corpus then
 end
 
 -- The paper's eight dimensions and your own, in every model.
-local space = cn.space(models, { add = own })
+local space = cn.space(#models > 0 and models or "glove-sample", { add = own })
 local check = space:survey(survey, cn.ratings.afinn())
 local words, word_pairs = cn.words.survey, space:pairs()
 print(check)

@@ -39,6 +39,9 @@ cn.train_cached = require("connote.trained").model
 cn.ngrams = require("connote.ngrams").count
 cn.load_counts = require("connote.ngrams").load
 
+-- Whichever of those a command line names
+cn.source = require("connote.source").read
+
 -- Downloads
 cn.catalogue = require("connote.catalogue").list
 cn.fetch = require("connote.catalogue").get

@@ -38,13 +38,19 @@ phrases.options = {
   },
 }
 
+---Whether the settings have a count or a threshold of their own.
+---@param settings table
+---@return boolean
+function phrases.tuned(settings)
+  return settings.phrase_min_count ~= MIN_COUNT or settings.phrase_threshold ~= THRESHOLD
+end
+
 ---Runs the passes that `settings` asks for, if any. A count or threshold of its own implies one.
 ---@param handle userdata the core's corpus; closed if another takes its place
 ---@param settings table checked options
 ---@return userdata
 function phrases.join(handle, settings)
-  local tuned = settings.phrase_min_count ~= MIN_COUNT or settings.phrase_threshold ~= THRESHOLD
-  if tuned and settings.phrases == nil then
+  if phrases.tuned(settings) and settings.phrases == nil then
     settings.phrases = 1
   end
   for pass = 1, settings.phrases or 0 do

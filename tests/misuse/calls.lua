@@ -113,6 +113,7 @@ calls.arguments = {
   ["cn.read"] = { "ratings.csv", {} },
   ["cn.read_pairs"] = { "pairs.csv", {} },
   ["cn.read_words"] = { "words.txt", {} },
+  ["cn.source"] = { { text = "text.txt" }, {} },
   ["cn.space"] = { { model }, { dimensions = { gender = PAIRS } } },
   ["cn.split_dictionary"] = { model, model, dictionary, SIZES },
   ["cn.survey"] = { model, ratings },

@@ -80,6 +80,34 @@ describe("connote culture", function()
     end)
   end
 
+  it("streams a named corpus only when asked, and replays from the counts that it kept", function()
+    local web, name = require "web", "google-books-eng-us-2012"
+    local shard = support.file("googlebooks-eng-us-all-5gram-20120701-aa", lines "\t2000\t3\t1\n")
+    assert.equal(0, support.shell("gzip " .. support.quote(shard)).status)
+    local site, models = { cache = support.path "cache" }, {}
+    local function run(...)
+      local out = support.path "out"
+      local result = web.connote(site, "culture", "--vector-size", 12, "--out", out, ...)
+      models[#models + 1] = result.status == 0 and cn.load(out .. "/model.cnv"):digest() or nil
+      return result, out
+    end
+    local streamed
+    web.serving(files.parent(shard), {}, function(address)
+      site.address = address
+      assert.matches("or add --download", run("--ngrams", name).err, 1, true)
+      streamed = select(2, run("--ngrams", name, "--download"))
+    end)
+    site.offline = 1
+    local _, cached = run("--ngrams", name)
+    run("--counts", site.cache .. "/" .. name .. "-skip-lower")
+    local expected = cn.train(cn.ngrams(shard .. ".gz"), { vector_size = 12 }):digest()
+    assert.same({ expected, expected, expected }, models)
+    for _, out in ipairs { streamed, cached } do
+      local replayed = web.connote(site, "replay", out)
+      assert.equal(0, replayed.status, replayed.err)
+    end
+  end)
+
   it("takes dimensions and ratings of one's own, with the same bytes on any threads", function()
     local age = support.file("\u{e5}lder.csv", "old;young\nolder;younger\ng\xe5s;goose\n")
     local rated = "word;\xe5lder\ngrandfather;9\nchild;1\nteacher;5\ncaf\xe9;4\nbaby;0\n"
@@ -110,6 +138,7 @@ describe("connote culture", function()
   for message, arguments in pairs {
     ["either --ngrams or --text"] = { "--ngrams", "a", "--text", "b" },
     ["--years selects"] = { "--years", "2000-2009" },
+    ["--phrases and --tokens apply"] = { "--ngrams", "a", "--phrases", 1 },
     ["absent.csv"] = { "--text", "speeches", "--ratings", "absent.csv" },
     ["absent.tsv"] = { "--text", "speeches", "--pairs", "absent.tsv" },
     ["absent.cnv"] = { "--text", "speeches", "--model", "absent.cnv" },
