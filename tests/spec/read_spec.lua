@@ -76,8 +76,8 @@ describe("the table reader", function()
 
   it("reads other encodings only when told", function()
     local latin, wide = "hund,dog\nsj\xF6,lake\n", "\xFF\xFE\xE5\0,\0a\0\n\0"
-    assert.matches("table.csv:2: .*encoding =", support.error_of(word_pairs, latin))
-    assert.matches("table.csv:1: .*encoding =", support.error_of(word_pairs, wide))
+    assert.matches('table.csv:2: .*encoding = "Windows%-1252"', support.error_of(word_pairs, latin))
+    assert.matches('table.csv:1: .*encoding = "UTF%-16"', support.error_of(word_pairs, wide))
     assert.same({ "sjö", "lake" }, word_pairs(latin, { encoding = "ISO-8859-1" })[2])
     assert.same({ { "å", "a" } }, word_pairs(wide, { encoding = "UTF-16" }))
   end)
@@ -119,6 +119,9 @@ describe("a file of pairs", function()
     "negative,positive\npoor,rich\nplain,posh\n",
     "sv\ten\nrich\tpoor\nposh\tplain\n",
     'Class pairs,\n\n"rich ", poor\n,\nposh,plain\n',
+    "Rich,Poor\nrich,poor\nposh,plain\n",
+    "rich,poor\nrich,poor\nposh,plain\n",
+    "Upper,Lower,Notes\nrich,poor,\nposh,plain,British\n",
     "kind,word_a,word_b\nclass,rich,poor\nclass,posh,plain\n",
     "rich\tpoor\t0.5\nposh\tplain\t1\n",
   } do
@@ -134,6 +137,11 @@ describe("a file of pairs", function()
     assert.same({ 1, 1 }, { #found, #notices })
     assert.matches("header = false", notices[1])
     assert.equal(2, #word_pairs("left,right\nliberal,conservative\n", { header = false }))
+  end)
+
+  it("keeps a first pair that is only capitalised, or that returns with capitals", function()
+    assert.equal(2, #word_pairs "Democrat,Republican\nliberal,conservative\n")
+    assert.equal(2, #word_pairs "black,white\nBlack,White\n")
   end)
 
   it("keeps commas and quotes inside a dictionary's cells", function()
@@ -164,6 +172,21 @@ end)
 describe("a file of words", function()
   it("says when it leaves columns of words unread", function()
     assert.matches("first of 2 columns", support.notices(words, "golf,polo\njudo,rugby\n")[1])
+  end)
+
+  it("leaves out a header such as Occupation, also through a frame", function()
+    local path = support.file("jobs.csv", "Occupation\r\nNurse\r\nFarmer\r\n")
+    local notices, found = support.notices(cn.read_words, path)
+    assert.same({ "Nurse", "Farmer" }, found)
+    assert.matches('took "Occupation" as the header', notices[1])
+    assert.same(found, cn.read_words(cn.read(path)))
+  end)
+
+  it("says when its first word could be a header", function()
+    local notices, found = support.notices(words, "Sport\ngolf\npolo\n")
+    assert.equal(3, #found)
+    assert.matches('took "Sport" as a word', notices[1])
+    assert.same({}, (support.notices(words, "Sweden\ngolf\nNorway\n")))
   end)
 
   it("may have 20,000 words on one line", function()

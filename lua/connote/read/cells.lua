@@ -157,8 +157,10 @@ local function open(path, encoding)
   end
   local bad = select(2, utf8.len(sheet.text)) or sheet.text:find("\0", 1, true)
   if bad then
-    local advice = 'give its encoding, such as encoding = "ISO-8859-1" or "UTF-16" (--encoding)'
-    cells.fail(sheet, bad, "the text is not %s; %s", encoding or "UTF-8", advice)
+    local likely = sheet.text:find("\0", 1, true) and "UTF-16" or "Windows-1252" -- as Excel saves
+    local advice =
+      'save it as CSV UTF-8, or give its encoding, such as encoding = "%s" (--encoding)'
+    cells.fail(sheet, bad, "the text is not %s; " .. advice, encoding or "UTF-8", likely)
   end
   sheet.text = sheet.text .. "\n" -- so that every row ends in one
   return sheet

@@ -34,6 +34,8 @@ local LANGUAGES = set_of [[
   en sv de fr es it nl da no fi pt ru pl eng swe english swedish german french spanish italian dutch
   danish norwegian finnish portuguese russian polish svenska engelska deutsch]]
 local OTHER_NAMES = set_of "category kind type group set label note notes comment id"
+local LIST_NAMES = set_of "occupation occupations profession professions jobs keyword keywords"
+local REMARK_NAMES = set_of "note notes comment comments remark remarks source category"
 local SECOND_NAMES =
   set_of "second target tgt trg to translation neg negative right low minus subtract"
 
@@ -91,6 +93,36 @@ local function has_known_names(row)
   end
   -- "en,a" and "de,de" are entries of a dictionary.
   return known == count and row[1] ~= row[2] and (languages ~= 1 or words > 0)
+end
+
+---@param row connote.Cells
+---@param column integer
+---@return string
+local function text_at(row, column)
+  return cells.trim(cells.text(row[column]))
+end
+
+---Whether the row at `place` names what the words below it are: "Occupation" above a list, or two
+---poles, beside a column of notes or above the same pair.
+---@param rows connote.Cells[]
+---@param place integer
+---@return boolean
+local function names_subject(rows, place)
+  local row = rows[place]
+  local first, second = text_at(row, 1), text_at(row, 2)
+  if place == #rows or first:lower() == second:lower() then
+    return false
+  elseif LIST_NAMES[first:lower()] and second == "" or REMARK_NAMES[text_at(row, 3):lower()] then
+    return true
+  end
+  local pair = first .. "\n" .. second
+  for i = place + 1, second ~= "" and math.min(#rows, place + SAMPLE_ROWS) or 0 do
+    local other = text_at(rows[i], 1) .. "\n" .. text_at(rows[i], 2)
+    if other == pair or other == pair:lower() then
+      return true
+    end
+  end
+  return false
 end
 
 ---Whether the row at `place` heads columns of numbers; nil if the table has no such column.
@@ -206,6 +238,20 @@ local function note_doubtful_header(sheet, header)
   log.note('%s: took "%s" as the header; if it is not one, pass header = false', sheet.path, names)
 end
 
+---Says so when a list's first word, being the only one with a capital, could be its header.
+---@param sheet connote.Sheet
+---@param rows connote.Cells[]
+---@param start integer
+local function note_doubtful_word(sheet, rows, start)
+  for i = start, math.min(#rows, start + SAMPLE_ROWS) do
+    if (text_at(rows[i], 1):find "^%u" ~= nil) ~= (i == start) then
+      return
+    end
+  end
+  local word = errors.show(text_at(rows[start], 1))
+  log.note('%s: took %s as a word; if it is the header, change it to "word"', sheet.path, word)
+end
+
 ---@param sheet connote.Sheet
 ---@param header? boolean whether the table has a header, if the user said
 ---@param all_words? integer a table of at most so many columns holds words alone
@@ -226,9 +272,12 @@ function layout.find(sheet, header, all_words)
     end
     local corner = heads ~= nil and has_corner(first) and cells.text(rows[#rows][1]) ~= ""
     header = heads or corner or has_known_names(first)
+    header = header or heads == nil and names_subject(rows, start)
     unsure = not header and heads == nil
     if header and all_words and heads == nil then
       note_doubtful_header(sheet, first)
+    elseif unsure and all_words == 1 and #rows > start + 1 then
+      note_doubtful_word(sheet, rows, start)
     end
     header = header or unsure and not all_words
   end
