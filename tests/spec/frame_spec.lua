@@ -56,6 +56,13 @@ describe("a frame", function()
     assert.equal('word,n\n\'=1+1,-2\n"a""b,c",0.1\n\u{FFFD},\n', support.bytes(path))
   end)
 
+  it("does not write CSV over a workbook", function()
+    local workbook, path = support.file("jobs.XLSX", "PK"), support.path "jobs.csv"
+    assert.matches("saved as .csv", support.error_of(words.save, words, workbook))
+    assert.equal("PK", support.bytes(workbook))
+    assert.equal(path, words:save(path))
+  end)
+
   it("reads back as it was saved", function()
     local TEXT =
       { "golf", "nan", "NA", "null", "1984", "1,5", "007", "true", "", " x", "a b", "# c" }

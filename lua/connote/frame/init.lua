@@ -338,14 +338,20 @@ function Frame:show(most)
   return display.render(self, most)
 end
 
+local OTHER_FORMATS = { xlsx = true, xls = true, ods = true, dta = true, sav = true, rds = true }
+
 ---Writes the frame as CSV, or with tabs if the path ends in `.tsv`.
 ---@param path string
----@return connote.Frame self
+---@return string path
 function Frame:save(path)
   errors.instance(self, Frame, "a frame")
   errors.expect(path, "string", "the path")
-  files.write(path, csv.encode(self, path:lower():find "%.tsv$" and "\t" or ","))
-  return self
+  local ending = path:lower():match "%.(%w+)$"
+  if OTHER_FORMATS[ending] then
+    errors.raise("cannot save %s: a frame is saved as .csv or .tsv, which spreadsheets open", path)
+  end
+  files.write(path, csv.encode(self, ending == "tsv" and "\t" or ","))
+  return path
 end
 
 return frame
