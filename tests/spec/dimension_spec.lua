@@ -26,6 +26,14 @@ describe("a dimension", function()
     assert.matches("rich (+) to poor (-), from 2 of 2 pairs", tostring(class), 1, true)
   end)
 
+  it("takes its words from a file, as from a list", function()
+    local class, path = small():dimension(PAIRS), support.file("jobs.csv", "word\ngolf\nbus\n")
+    assert.same(class:project { "golf", "bus" }, class:project(path))
+    assert.same(class:interval { "golf", "bus" }, class:interval(path))
+    assert.matches("No such file", support.error_of(class.project, class, "absent.csv"))
+    assert.matches('"u.s." is not in', support.error_of(class.project, class, "u.s."))
+  end)
+
   it("negates its projections when its poles are swapped", function()
     local swapped = {}
     for i, pair in ipairs(cn.pairs.gender) do

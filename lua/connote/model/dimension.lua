@@ -108,6 +108,9 @@ local function pairs_of(source, given)
     source = table.move(used, 1, #used, 1, { name = source.name, poles = source.labels })
     table.move(dropped, 1, #dropped, #used + 1, source)
   elseif type(source) == "string" and not files.kind(source) and source:find "^%a+$" then
+    if not rawget(lists.pairs, source) and files.kind(source .. ".csv") then
+      errors.raise('there is no list of pairs "%s"; did you mean "%s.csv"?', source, source)
+    end
     source = rawget(lists.pairs, source)
       or errors.unknown("list of pairs", source, lists.pairs.names)
   end
@@ -298,15 +301,26 @@ function Model:project(words, dimensions)
   return rows
 end
 
+---Whether `value` is a list, a frame or a path, and not one word such as "u.s.".
+---@param owner connote.Model
+---@param value any
+---@return boolean
+function dimension.is_many(owner, value)
+  if type(value) ~= "string" or not value:find "[./]" or owner:has(value) then
+    return type(value) == "table"
+  end
+  return files.kind(value) ~= nil or value:lower():find "%.[ct]sv$" ~= nil
+end
+
 ---A word's cosine with the dimension, from -1 to 1: positive towards the pairs' first words. For a
----list or frame of words it is a frame of `word` and `projection`, with `.missing`.
+---list, frame or file of words it is a frame of `word` and `projection`, with `.missing`.
 ---@param word string|connote.Vector
 ---@return number
 ---@overload fun(self: connote.Dimension, words: string[]|connote.Frame): connote.Frame
 function Dimension:project(word)
   local owner = checked(self).model
-  if type(word) == "table" then
-    return owner:project(word, { projection = self }) --[[@as any]]
+  if dimension.is_many(owner, word) then
+    return owner:project(word --[[@as connote.Words]], { projection = self }) --[[@as any]]
   end
   return vector.is(word) and self.vector:cosine(word --[[@as connote.Vector]])
     or dimension.cosines(owner, { self }, { { word = word } })[1]
@@ -331,8 +345,10 @@ end
 ---@return number
 function Dimension:cosine(other)
   checked(self)
-  if type(other) == "string" or vector.is(other) then
-    return self:project(other --[[@as string]])
+  if type(other) == "string" then
+    return dimension.cosines(self.model, { self }, { { word = other } })[1]
+  elseif vector.is(other) then
+    return self.vector:cosine(other --[[@as connote.Vector]])
   elseif checked(other).model ~= self.model and other.model:digest() ~= self.model:digest() then
     errors.raise("the dimensions are in different models, whose directions cannot be compared")
   end

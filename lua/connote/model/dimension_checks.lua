@@ -9,7 +9,10 @@ local stats = require "connote.stats"
 ---@class connote.Dimension
 local Dimension = dimension.Dimension
 
----@alias connote.DrawOptions { draws?: integer, level?: number, seed?: integer }
+---@class connote.DrawOptions
+---@field draws? integer how many random sets of pairs to draw
+---@field level? number of the interval; default 0.95
+---@field seed? integer
 
 local COSINES_AT_ONCE = 1 << 20
 
@@ -132,8 +135,8 @@ local function bootstrap(self, rows, settings)
 end
 
 ---The 95% bootstrap interval of a projection, from building the dimension again and again on pairs
----drawn with replacement. A list or frame of words gives a frame of `word`, `projection`, `low` and
----`high`. A dimension of one pair has no intervals.
+---drawn with replacement. A list, frame or file of words gives a frame of `word`, `projection`, `low`
+---and `high`. A dimension of one pair has no intervals.
 ---@param word string
 ---@param given? connote.DrawOptions 1,000 draws by default
 ---@return number? low
@@ -141,12 +144,13 @@ end
 ---@overload fun(self: connote.Dimension, words: string[]|connote.Frame, given?: connote.DrawOptions): connote.Frame
 function Dimension:interval(word, given)
   local settings = options.check(given, options.of.interval)
-  local rows = type(word) == "table" and Dimension.project(self, word)
+  local many = dimension.is_many(dimension.checked(self).model, word)
+  local rows = many and Dimension.project(self, word)
     or { { word = word, projection = Dimension.project(self, word) } } --[[@as any]]
   if #self.pairs > 1 then
     bootstrap(self, rows, settings)
   end
-  if type(word) ~= "table" then
+  if not many then
     return rows[1].low, rows[1].high
   end
   rows.columns = frame.with_columns(rows.columns, { "low", "high" })
