@@ -14,6 +14,11 @@ describe("the prompt, from a pipe", function()
     assert.same({ status = 0, out = '3\n6\ta\n1\n2\n{ 1, "b", c = {} }\n', err = "" }, result)
   end)
 
+  it("leaves at exit or quit, unless that is a variable", function()
+    assert.same({ status = 0, out = "1\n", err = "" }, piped "1\nquit()\n2\n")
+    assert.equal("3\n", piped("local quit = 3\nquit\nexit\n4\n").out)
+  end)
+
   it("keeps locals, which functions go on sharing and the library never sees", function()
     local result = piped [[
 local n, pairs = 0; local function up() n = n + 1 end

@@ -10,6 +10,8 @@ local values = require "connote.repl.values"
 
 local repl = {}
 
+local LEAVING = { exit = true, quit = true }
+
 ---@alias connote.LineReader fun(prompt: string): string|false|nil false after Ctrl-C, nil at the end
 
 ---@return string
@@ -104,6 +106,10 @@ end
 ---@return boolean? finished nil at the end of input
 local function step(read)
   local code = read "> "
+  local name = code and code:match "^%s*(%a+)%(?%)?%s*$"
+  if LEAVING[name] and session.scope[name] == nil then
+    return nil
+  end
   while code do
     local chunk, problem, unfinished = session.compile(code)
     if chunk then
