@@ -110,6 +110,7 @@ describe("connote replay", function()
     project:run("count.lua", "--out", "out")
     project:shell "mkdir far && mv texts/a.txt far/1 && mv texts/b/c.txt far/2 && rm -r texts"
     fails(project:connote("replay", "out"), "is missing: texts/a.txt")
+    fails(project:connote("replay", "out/record/"), "did you mean out?")
     has(project:run("replay", "out", "--inputs", "far").out, "identical")
     has(project:run("replay", "out", "--inputs", "far", "--trust").out, "identical")
   end)

@@ -210,6 +210,8 @@ function replay.run(folder, given)
   end
   if private.kept then
     log.note("the replay's results are kept in %s", out)
+  elseif not settings.out then
+    log.note "the replay's results were temporary; --out DIR keeps them"
   end
   return verdicts
 end

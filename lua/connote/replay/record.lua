@@ -306,7 +306,10 @@ end
 function record.read(folder)
   local path = folder .. "/" .. record.RUN
   if not files.size(path) or not files.size(folder .. "/" .. record.RECIPE) then
-    errors.raise("%s holds no record; give the --out folder of a recipe that succeeded", folder)
+    local above = files.parent((folder:gsub("/+$", "")))
+    local advice = files.size(above .. "/" .. record.RUN) and ("did you mean %s?"):format(above)
+      or "give the --out folder of a recipe that succeeded"
+    errors.raise("%s holds no record; %s", folder, advice)
   end
   local kept = json.decode(files.read(path), path)
   local format = type(kept) == "table" and math.type(kept.format) and kept.format
