@@ -87,6 +87,18 @@ function command.accept(values, spec)
   return values
 end
 
+---Says so when a list was typed as `--words economy,war`.
+---@param option connote.Option
+---@param values? any[]
+local function note_commas(option, values)
+  for _, value in ipairs(option.many and not option.value and values or {}) do
+    if tostring(value):find "^[%a\128-\255][^%s./]*,[^%s./]*$" then
+      local form = '--%s takes "%s" as one value; put only spaces between values'
+      require("connote.log").note(form, option[1]:gsub("_", "-"), value)
+    end
+  end
+end
+
 ---Reads the script's command line (`arg`) against its declared options, and gives it `--help` and
 ---`--threads`. An option `min_count` is the flag `--min-count`.
 ---@param spec connote.CommandSpec
@@ -104,6 +116,9 @@ function command.parse(spec)
   local parsed, values = parser:pparse(arg or {})
   if not parsed then
     error(("%s; see %s --help"):format(values:gsub("\n", " "), name), 0)
+  end
+  for _, option in ipairs(declared) do
+    note_commas(option, values[option[1]])
   end
   for key, value in pairs(values) do
     if type(value) == "table" and #value == 0 then
