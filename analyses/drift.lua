@@ -72,6 +72,11 @@ end
 top = top:select { "word", tested and "z" or "distance", "near in " .. all.from, "near in " .. all.to }
 words = words or all:head(4):column "word"
 local projections, angles = drift:project(words, dimensions), drift:angles(dimensions)
+local followed = cn.frame({}, tested and { "word", "z", "q", "moved" } or { "word", "distance" })
+for i, word in ipairs(words) do
+  followed[i] = all:filter({ word = word })[1] or all:filter({ word = word:lower() })[1]
+  followed[i] = followed[i] or { word = word } -- too rare to be compared
+end
 
 local verdict = ("Of %s, %d moved beyond the noise floor from %s to %s, at a false discovery rate of %g%%."):format(
   cn.log.count(#all, "word"),
@@ -82,6 +87,7 @@ local verdict = ("Of %s, %d moved beyond the noise floor from %s to %s, at a fal
 )
 verdict = tested and verdict or ("From %s to %s, with no noise floor."):format(all.from, all.to)
 print(drift.periods:show() .. "\n\n" .. verdict .. (#top > 0 and "\n" .. top:head(10):show() or ""))
+print("\nThe words that are followed:\n" .. followed:show())
 all:save(run:path "movers.csv")
 
 local subtitle = table.concat(drift.periods:column "period", ", ")
@@ -101,6 +107,7 @@ if #projections > 0 then
     y_low = "low", y_high = "high", color = "dimension", panel = "word", hover = "period", lines = { { y = 0 } },
   }))
 end
+page:table(followed, { name = "followed", title = ("From %s to %s"):format(all.from, all.to) })
 page:table(drift:neighbours(words), { name = "neighbours", title = "Nearest words", menu = "word" })
 
 if #angles > 0 then
@@ -117,14 +124,9 @@ if #angles > 0 then
 end
 
 page:heading "The words that moved most"
-page:text(
-  verdict .. (tested and " They are ranked by z: how far above it, in units of chance." or "")
-)
+page:text(verdict .. (tested and " They are ranked by z: the excess, in units of chance." or ""))
 if #top > 0 then
-  page:table(
-    top,
-    { name = "movers", title = "The top movers, with neighbours then and now", digits = 2 }
-  )
+  page:table(top, { name = "movers", title = "The top movers' neighbours", digits = 2 })
 end
 if tested then
   local shown = all:with("verdict", function(row)

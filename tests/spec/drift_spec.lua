@@ -146,6 +146,7 @@ describe("connote drift", function()
     local out = support.path "out"
     local ran = support.connote("drift", "--out", out, "--words", "t1w5", "--no-cache", ...)
     assert.equal(0, ran.status, ran.err)
+    assert.matches("followed:\n[^\n]*\nt1w5", ran.out)
     return support.bytes(out .. "/report.html"), cn.read(out .. "/movers.csv"), out
   end
 
@@ -162,7 +163,8 @@ describe("connote drift", function()
     for word in flags:gmatch "%S+" do
       words[#words + 1] = word
     end
-    local page, movers = report("--ngrams", shard, table.unpack(words))
+    local page, movers, out = report("--ngrams", shard, table.unpack(words))
+    assert.equal(movers:filter({ word = "t1w5" })[1].z, cn.read(out .. "/report-followed.csv")[1].z)
     assert.matches("noise of training alone", page)
     assert.same({ "t1w5", "t9w5" }, first_two(movers))
   end)
