@@ -1,5 +1,6 @@
 -- Text, tokenised once.
 local catalogue = require "connote.catalogue"
+local collections = require "connote.collections"
 local core = require "connote.core.corpus"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -164,11 +165,7 @@ function Corpus:tokens_by_year()
     rows[i] = { year = tonumber(year), tokens = tokens }
   end
   return rows:sort("year"):group("year", function(group)
-    local sum = 0
-    for _, row in ipairs(group) do
-      sum = sum + row.tokens
-    end
-    return { tokens = sum }
+    return { tokens = collections.sum(group:column "tokens") }
   end)
 end
 

@@ -27,11 +27,31 @@ function errors.raise(message, ...)
   error(errors.position() .. (select("#", ...) > 0 and message:format(...) or message), 0)
 end
 
----Whether an error is Ctrl-C. Code that catches errors must pass these on.
+---Whether an error is Ctrl-C. Code that catches errors must pass these on, as `errors.try` does.
 ---@param problem any
 ---@return boolean
 function errors.is_interrupt(problem)
   return type(problem) == "string" and problem:find "interrupted!?$" ~= nil
+end
+
+---@param finished boolean
+---@param ... any
+---@return boolean finished
+---@return any ...
+local function pass_interrupt(finished, ...)
+  if not finished and errors.is_interrupt((...)) then
+    error((...), 0)
+  end
+  return finished, ...
+end
+
+---Like `pcall`, but Ctrl-C is not caught.
+---@param action function
+---@param ... any
+---@return boolean finished
+---@return any ...
+function errors.try(action, ...)
+  return pass_interrupt(pcall(action, ...))
 end
 
 ---A value as a message shows it.

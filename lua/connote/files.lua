@@ -1,4 +1,5 @@
 -- Files and folders. The library touches the disk only through this module and the core.
+local collections = require "connote.collections"
 local core = require "connote.core.files"
 local errors = require "connote.errors"
 local lfs = require "lfs"
@@ -82,6 +83,13 @@ function files.name(path)
   return checked(path):match "([^/]+)/*$" or path
 end
 
+---What follows a path's last dot, in lower case; nil if it has no ending.
+---@param path string
+---@return string?
+function files.ending(path)
+  return checked(path):lower():match "%.(%w+)$"
+end
+
 ---Makes a folder, and its parents.
 ---@param path string
 function files.make_folder(path)
@@ -140,7 +148,7 @@ function files.walk(folder, wanted)
     if not wanted or wanted(path) then
       local is_folder = lfs.symlinkattributes(path, "mode") == "directory"
       local inner = is_folder and files.walk(path, wanted) or { files.size(path) and path }
-      table.move(inner, 1, #inner, #found + 1, found)
+      collections.append(found, inner)
     end
   end
   return found

@@ -47,14 +47,9 @@ local function print_help()
 end
 
 local function print_path()
-  local prefix = paths.library:gsub("/share/lua/5%.4/connote$", ""):gsub("'", [['\'']])
-  print(
-    ("export LUA_PATH='%s/share/lua/5.4/?.lua;%s/share/lua/5.4/?/init.lua;;'"):format(
-      prefix,
-      prefix
-    )
-  )
-  print(("export LUA_CPATH='%s/lib/lua/5.4/?.so;;'"):format(prefix))
+  local share = paths.prefix .. "/share/lua/5.4"
+  print("export LUA_PATH=" .. files.quote(("%s/?.lua;%s/?/init.lua;;"):format(share, share)))
+  print("export LUA_CPATH=" .. files.quote(paths.prefix .. "/lib/lua/5.4/?.so;;"))
 end
 
 ---Makes `arg` as stock Lua does, with the script at 0.

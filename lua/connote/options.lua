@@ -1,5 +1,6 @@
 -- Options are declared once, with type, default and help. The declaration checks a Lua call, and
 -- becomes a command's flags.
+local collections = require "connote.collections"
 local errors = require "connote.errors"
 
 ---@class connote.Option
@@ -146,10 +147,7 @@ end
 function options.with(declared, defaults)
   local copies, checked = {}, options.check(defaults, declared)
   for i, option in ipairs(declared) do
-    copies[i] = {}
-    for key, value in pairs(option) do
-      copies[i][key] = value
-    end
+    copies[i] = collections.merge({}, option)
     copies[i].default = checked[option[1]]
   end
   return copies

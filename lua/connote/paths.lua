@@ -1,4 +1,4 @@
--- Where the library and its cache are.
+-- Where the library and its cache are, and what the environment says.
 local paths = {}
 
 local source = debug.getinfo(1, "S").source
@@ -7,11 +7,21 @@ local source = debug.getinfo(1, "S").source
 ---@type string
 paths.library = source:match "^@(.*)/[^/]*$"
 
+---The folder that connote is built or installed in.
+paths.prefix = paths.library:gsub("/share/lua/5%.4/connote$", "")
+
 ---@param name string
 ---@return string? value nil when the variable is unset or empty
 function paths.environment(name)
   local value = os.getenv(name)
   return value ~= "" and value or nil
+end
+
+---Whether a variable such as CONNOTE_QUIET is set to anything but 0.
+---@param name string
+---@return boolean
+function paths.flag(name)
+  return (paths.environment(name) or "0") ~= "0"
 end
 
 ---The folder for downloads and other things that can be made again.

@@ -85,7 +85,7 @@ local function check_out(out)
       "--out must name a folder, which %s is not",
       errors.show(out ~= "" and nearest or out)
     )
-  elseif not pcall(files.check_writable, nearest .. "/.connote") then
+  elseif not errors.try(files.check_writable, nearest .. "/.connote") then
     errors.raise("cannot write in %s; choose another --out", nearest)
   end
 end

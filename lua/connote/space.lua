@@ -1,4 +1,5 @@
 -- A cultural space: the same dimensions built in one model or several, and measured side by side.
+local collections = require "connote.collections"
 local dimension = require "connote.model.dimension"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
@@ -149,10 +150,7 @@ end
 local function append(all, rows, labels)
   all.columns = frame.with_columns(all.columns, frame.new(rows, rows.columns).columns)
   for _, row in ipairs(rows) do
-    for name, value in pairs(labels) do
-      row[name] = value
-    end
-    all[#all + 1] = row
+    all[#all + 1] = collections.merge(row, labels)
   end
 end
 
@@ -199,10 +197,7 @@ end
 ---@param pair string[]
 ---@return string
 local function why_dropped(each, pair)
-  local lacking = {}
-  for _, word in ipairs(pair) do
-    lacking[#lacking + 1] = not each.model:has(word) and word or nil
-  end
+  local _, lacking = models.split_words(each.model, pair)
   return #lacking > 0 and "lacks " .. table.concat(lacking, ", ") or "same vector"
 end
 
@@ -267,13 +262,10 @@ end
 ---@return connote.Projections
 function Space:with_words(words, measure)
   local all = frame.new({}, { "model" }) --[[@as connote.Projections]]
-  local seen = {}
   all.missing, all.notices = {}, {}
   for _, model in ipairs(self.models) do
     local known, missing = dimension.split_rows(model, words or lists.words.survey)
-    for _, word in ipairs(missing) do
-      all.missing[#all.missing + 1], seen[word] = not seen[word] and word or nil, true
-    end
+    all.missing = collections.distinct(collections.append(all.missing, missing))
     local notice = #missing > 0 and models.lacking(self.titles[model], missing, #known + #missing)
     if notice and not self.told[notice] then
       log.note(notice)
@@ -334,11 +326,9 @@ end
 ---@param source string|connote.Ratings
 ---@param all connote.Survey
 local function add_survey(self, source, all)
-  local rated, wanted = read.ratings(source), {}
+  local rated = read.ratings(source)
   local name = type(source) == "string" and require("connote.files").name(source) or source.name
-  for _, covered in ipairs(survey.covered(rated, self.names, {})) do
-    wanted[covered] = true
-  end
+  local wanted = collections.set(survey.covered(rated, self.names, {}))
   for _, model in ipairs(self.models) do
     local along, labels = {}, { model = self:title(model), ratings = name or "ratings" }
     for _, each in ipairs(self:dimensions(model)) do
@@ -347,9 +337,7 @@ local function add_survey(self, source, all)
     if #along > 0 then
       local result = survey.check(model, { ratings = rated, dimensions = along })
       for _, row in ipairs(rates_the_survey(rated) and result or {}) do
-        for column, r in pairs(PUBLISHED[row.dimension] or {}) do
-          row[column] = r
-        end
+        collections.merge(row, PUBLISHED[row.dimension] or {})
       end
       append(all, result, labels)
       append(all.words, result.words, labels)

@@ -1,4 +1,5 @@
 -- Training: its options and defaults.
+local collections = require "connote.collections"
 local errors = require "connote.errors"
 local files = require "connote.files"
 local json = require "connote.json"
@@ -82,6 +83,24 @@ options.of.train = {
 ---@field seed? integer default 1
 ---@field threads? integer the result does not depend on it
 
+---Raises unless `source` can be trained on.
+---@param source any
+---@param caller string
+function train.check_source(source, caller)
+  if type(source) ~= "table" or type(source.fit) ~= "function" then
+    errors.raise("%s needs the result of cn.text or cn.ngrams, not %s", caller, errors.show(source))
+  end
+end
+
+---The options that many models share when each has its own seed and process.
+---@param checked table
+---@return table
+function train.shared(checked)
+  local kept = options.pick(checked, options.of.train)
+  kept.seed, kept.threads = nil, nil
+  return kept
+end
+
 ---The options that the result depends on.
 ---@param checked table
 ---@return table
@@ -96,7 +115,7 @@ end
 local function checkpoint_folder(given)
   local folder = given or paths.cache() .. "/checkpoints"
   -- Most runs end before their first checkpoint, so a cache that cannot be written stops none.
-  local made, problem = pcall(files.make_folder, folder)
+  local made, problem = errors.try(files.make_folder, folder)
   if given and not made then
     error(problem, 0)
   end
@@ -109,16 +128,14 @@ end
 ---@param settings? connote.TrainOptions
 ---@return connote.Model
 function train.train(source, settings)
-  if type(source) ~= "table" or type(source.fit) ~= "function" then
-    errors.raise("cn.train needs the result of cn.text or cn.ngrams, not %s", errors.show(source))
-  end
+  train.check_source(source, "cn.train")
   local checked = options.check(settings, options.of.train)
   checked.checkpoint = checkpoint_folder(checked.checkpoint)
   checked.identity =
     require("connote.cache").key(source:digest(), json.encode(train.decisive(checked)))
   local handle, losses, origin = source:fit(checked)
   local years = source.tokens_by_year and source:tokens_by_year() or {}
-  origin.tokens_by_year = #years > 0 and table.move(years, 1, #years, 1, {}) or nil
+  origin.tokens_by_year = #years > 0 and collections.copy(years) or nil
   local info = { version = system.version(), source = origin, options = train.decisive(checked) }
   info.losses = losses
   return model.wrap(handle, source.name, info)

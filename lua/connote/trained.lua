@@ -37,10 +37,8 @@ end
 ---@param step function
 ---@return any
 local function attempt(failure, step)
-  local finished, result = pcall(step)
-  if not finished and errors.is_interrupt(result) then
-    error(result, 0)
-  elseif not finished then
+  local finished, result = errors.try(step)
+  if not finished then
     log.note("%s: %s", failure, result)
   end
   return finished and result or nil

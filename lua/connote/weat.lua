@@ -1,4 +1,5 @@
 -- The word-embedding association test of Caliskan, Bryson and Narayanan (2017).
+local collections = require "connote.collections"
 local dimension = require "connote.model.dimension"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
@@ -68,10 +69,7 @@ local function permutation_test(scores, size, settings)
   end
   local random, hits = stats.random(settings.seed), 0
   for _ = 1, settings.draws do
-    local sum = 0
-    for _, score in ipairs(random:sample(scores, size)) do
-      sum = sum + score
-    end
+    local sum = collections.sum(random:sample(scores, size))
     hits = hits + (sum >= least and 1 or 0)
   end
   return (hits + 1) / (settings.draws + 1), false, settings.draws
@@ -102,7 +100,7 @@ function weat.test(model, given)
   for name in ("xyab"):gmatch "." do
     local rows, missing = dimension.known_rows(model, settings[name])
     sets[name] = #rows > 0 and rows or errors.raise("%s has no word of %s", model.name, name)
-    table.move(missing, 1, #missing, #result.missing + 1, result.missing)
+    collections.append(result.missing, missing)
   end
   local contrast, means = centre(model, sets.a) - centre(model, sets.b), {}
   for i, name in ipairs { "x", "y" } do

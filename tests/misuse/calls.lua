@@ -124,6 +124,7 @@ calls.arguments = {
   ["cn.weat"] = { model, { x = { "golf", "w11" }, y = { "tennis", "w12" }, a = { "he" }, b = { "she" } } },
   ["cn.wikipedia"] = { "dump.xml", {} },
   ["cn.files.absolute"] = { "a", "b" },
+  ["cn.files.ending"] = { "a.CSV" },
   ["cn.files.expand"] = { { "text.txt" } },
   ["cn.files.read"] = { "text.txt", "UTF-8" },
   ["cn.files.walk"] = { ".", yes },

@@ -1,4 +1,5 @@
 -- Choosing between the methods on validation words.
+local collections = require "connote.collections"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
 local mapping = require "connote.align.mapping"
@@ -28,8 +29,7 @@ function compare.methods(from, to, split, given)
   if type(split) ~= "table" or not (split.training and split.validation and split.test) then
     errors.raise("expected the result of cn.split_dictionary, got %s", errors.show(split))
   end
-  local both = table.move(split.training, 1, #split.training, 1, {})
-  table.move(split.validation, 1, #split.validation, #both + 1, both)
+  local both = collections.join { split.training, split.validation }
   local best, chosen
   for _, candidate in ipairs(CANDIDATES) do
     local method, centred = candidate.method, candidate.vectors == "centred"

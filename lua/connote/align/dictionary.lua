@@ -1,4 +1,5 @@
 -- A dictionary's pairs as ranks in two models, and their split into training and held-out words.
+local collections = require "connote.collections"
 local core = require "connote.core.align"
 local errors = require "connote.errors"
 local log = require "connote.log"
@@ -159,11 +160,7 @@ end
 ---@param ranked connote.RankedPairs
 ---@return integer[]
 function dictionary.sources(ranked)
-  local ranks = {}
-  for i, rank in ipairs(ranked.from) do
-    ranks[#ranks + 1] = rank ~= ranked.from[i - 1] and rank or nil
-  end
-  return ranks
+  return collections.distinct(ranked.from)
 end
 
 ---Deals the commonest source words into the three parts at random. A word keeps all its translations.

@@ -1,4 +1,5 @@
 -- How well clusters of the target language's words translate, and the frames that picture it.
+local collections = require "connote.collections"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
 local log = require "connote.log"
@@ -154,7 +155,7 @@ function Translatability:networks(graph, rows)
       table.insert(edges, { from = row.word, to = node.id, weight = row.similarity })
     end
     local within = graph:edges(words)
-    table.move(within, 1, #within, #edges + 1, edges)
+    collections.append(edges, within)
   end
   return frame.new(nodes, { "cluster", "id", "word", "side", "cosine" }),
     frame.new(edges, { "from", "to", "weight" })

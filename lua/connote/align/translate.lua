@@ -1,4 +1,5 @@
 -- Translating with a mapping, and scoring it against a dictionary.
+local collections = require "connote.collections"
 local core = require "connote.core.align"
 local dictionary = require "connote.align.dictionary"
 local errors = require "connote.errors"
@@ -117,10 +118,7 @@ end
 ---@param self connote.Mapping
 ---@param words connote.Frame
 local function note_trained(self, words)
-  local trained, count = {}, 0
-  for _, word in ipairs(self.trained) do
-    trained[word] = true
-  end
+  local trained, count = collections.set(self.trained), 0
   for _, row in ipairs(words) do
     count = count + (trained[row.word] and 1 or 0)
   end
@@ -158,9 +156,7 @@ function Mapping:evaluate(source, given)
   local row = { retrieval = retrieval, p1 = first / #words, p5 = any / #words, n = #words }
   row.coverage = source and dictionary.coverage(ranked) or self.coverage
   local score = frame.new({ row }, { "retrieval", "p1", "p5", "n", "coverage" })
-  for name, value in pairs(row) do
-    score[name] = value
-  end
+  collections.merge(score, row)
   ---@cast score connote.MappingScore
   score.words, score.missing = words, ranked.missing
   return score

@@ -11,7 +11,7 @@ local TRIES, TIMEOUT = 12, 30 -- about five minutes of waiting in all
 ---Whether CONNOTE_OFFLINE forbids the network.
 ---@return boolean
 function downloads.offline()
-  return (paths.environment "CONNOTE_OFFLINE" or "0") ~= "0"
+  return paths.flag "CONNOTE_OFFLINE"
 end
 
 ---The module that reaches the network. Every request goes through here.
@@ -80,12 +80,10 @@ function downloads.cached(entry)
   end
   local why = "CONNOTE_OFFLINE is set"
   if not downloads.offline() then
-    local fetched, problem = pcall(downloads.fetch, entry, path, 1)
+    local fetched, problem = errors.try(downloads.fetch, entry, path, 1)
     if fetched then
       log.note("downloaded %s", path)
       return path
-    elseif errors.is_interrupt(problem) then
-      error(problem, 0)
     end
     -- The advice names the address, so the reason need not.
     why = tostring(problem):match("[^\n]*"):gsub("^[^:]*:%d+: ", "")

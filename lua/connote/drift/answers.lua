@@ -1,7 +1,6 @@
 -- Projections and angles by period, with intervals.
 local dimension = require "connote.model.dimension"
 local errors = require "connote.errors"
-local files = require "connote.files"
 local frame = require "connote.frame"
 local log = require "connote.log"
 local read = require "connote.read"
@@ -92,7 +91,7 @@ end
 ---@param dimensions? connote.Dimensions by default affluence, gender and morality
 ---@return connote.Frame
 function Drift:project(words, dimensions)
-  local single = type(words) == "string" and not words:find "[./]" and not files.kind(words)
+  local single = read.is_word(words)
   local list = single and { words } or read.words(words) --[[@as string[] ]]
   local columns = { "word", "dimension", "poles", "period", "year", "projection", "low", "high" }
   local rows = frame.new({}, columns)

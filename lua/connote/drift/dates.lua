@@ -1,4 +1,5 @@
 -- Years in names, and the periods that they fall in.
+local collections = require "connote.collections"
 local counting = require "connote.ngrams.options"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -73,7 +74,7 @@ end
 ---@param years integer[]
 ---@return integer[][]
 function dates.usual(years)
-  local sorted = table.move(years, 1, #years, 1, {})
+  local sorted = collections.copy(years)
   table.sort(sorted)
   local first, length = sorted[1], (sorted[#sorted] - sorted[1] + 1) / USUAL_PERIODS
   local clusters, stretches = { { first, first } }, { { first, first } }

@@ -1,4 +1,5 @@
 -- Which words lie further above their noise floor than chance would put them.
+local collections = require "connote.collections"
 local frame = require "connote.frame"
 local stats = require "connote.stats"
 
@@ -45,7 +46,7 @@ end
 ---Adjusts for the false discovery rate (Benjamini and Hochberg 1995): sets each row's `q` from `p`.
 ---@param rows connote.Row[]
 function floor.adjust(rows)
-  local sorted, q = table.move(rows, 1, #rows, 1, {}), 1
+  local sorted, q = collections.copy(rows), 1
   table.sort(sorted, function(a, b)
     return a.p < b.p
   end)

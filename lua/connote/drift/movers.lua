@@ -1,5 +1,6 @@
 -- The words that moved between two periods, and their neighbours in each.
 local align = require("connote.align").align
+local collections = require "connote.collections"
 local dates = require "connote.drift.dates"
 local derive = require "connote.core.derive"
 local errors = require "connote.errors"
@@ -42,7 +43,7 @@ local function shared_words(all, most)
   table.sort(words, function(a, b)
     return worst[a] < worst[b]
   end)
-  return table.move(words, 1, math.min(most, #words), 1, {}), #words
+  return collections.copy(words, most), #words
 end
 
 ---Some of a model's words, each less the mean of those of like frequency. Rare words all lean one
@@ -120,7 +121,7 @@ local function measure_placebos(self, from, to, most)
   for i = 1, #all, 4 do
     local a, b, c, d = table.unpack(all, i, i + 3)
     local found = measure({ a, b }, { c, d }, (shared_words({ a, b, c, d }, most)))
-    table.move(found, 1, #found, #rows + 1, rows)
+    collections.append(rows, found)
   end
   return rows
 end
@@ -138,7 +139,7 @@ function Drift:movers(given)
   if from[1] >= to[1] then
     errors.raise("from must be in an earlier period than to, in the %s", tostring(self))
   end
-  local all = table.move(to.models, 1, #to.models, #from.models + 1, { table.unpack(from.models) })
+  local all = collections.join { from.models, to.models }
   local words, shared = shared_words(all, settings.among)
   local form = "Compared are %s that every model of %s and %s has; rarer words cannot be movers."
   local which = (#words < shared and "the commonest " or "the ") .. log.count(#words, "word")
@@ -179,10 +180,7 @@ end
 local function votes_of(span, words, k)
   local votes = {}
   for _, model in ipairs(span.models) do
-    local known = {}
-    for _, word in ipairs(words) do
-      known[#known + 1] = model:has(word) and word or nil
-    end
+    local known = models.split_words(model, words)
     local whole <close> = detrended(model, #model)
     local found = whole:nearest_all { words = known, k = 3 * k, among = NEIGHBOUR_WORDS }
     for i, row in ipairs(found) do

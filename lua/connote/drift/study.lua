@@ -7,7 +7,7 @@ local options = require "connote.options"
 local sources = require "connote.drift.sources"
 local stats = require "connote.stats"
 local sweep = require "connote.sweep"
-local train = require("connote.train").train
+local trainer = require "connote.train"
 
 ---@class connote.Drift
 ---@field periods connote.Frame `period`, its middle `year`, `files`, `tokens`, and the `words` of its first model
@@ -76,6 +76,9 @@ local function deal(periods, shares, random)
   return heaps
 end
 
+-- A point takes its outer variables along, so it names the function and not its module.
+local train = trainer.train
+
 ---A point of the sweep.
 ---@param point { name: string, seed: integer, documents?: connote.Document[] }
 ---@param inputs table
@@ -90,8 +93,7 @@ end
 ---@param points table[]
 ---@return connote.Model[]
 local function train_all(self, points)
-  local training = options.pick(self.settings, options.of.train)
-  training.seed, training.threads = nil, nil
+  local training = trainer.shared(self.settings)
   local spec = options.pick(self.settings, options.of.sweep)
   spec.grid, spec.run, spec.inputs = points, train_one, { corpus = self.corpus, options = training }
   for _, span in ipairs(self.spans) do

@@ -116,7 +116,7 @@ function Tasks:report(detail)
   local now, job = system.now(), self.job
   local line = ("%s: %d of %s done"):format(job.name, self.ended, log.count(self.count, job.noun))
   line = line .. (detail or "")
-  local quiet = (paths.environment "CONNOTE_QUIET" or "0") ~= "0"
+  local quiet = paths.flag "CONNOTE_QUIET"
   if not quiet and line ~= self.line and now - self.shown >= PROGRESS_SECONDS then
     self.shown, self.line = now, line
     log.note(line)

@@ -129,10 +129,7 @@ function pack.decode(bytes, revive, start)
   ---@param format string
   ---@return any
   local function read(format)
-    local whole, value, after = pcall(string.unpack, format, bytes, at)
-    if not whole and errors.is_interrupt(value) then
-      error(value, 0)
-    end
+    local whole, value, after = errors.try(string.unpack, format, bytes, at)
     pack.check(whole)
     at = after
     return value

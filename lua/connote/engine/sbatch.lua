@@ -1,4 +1,5 @@
 -- What is handed to sbatch: its options and the batch script.
+local collections = require "connote.collections"
 local engine = require "connote.engine"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -73,7 +74,7 @@ function sbatch.command(job, count, settings)
   if job.memory and not (" " .. table.concat(own, " ")):find " %-%-mem" then
     words[#words + 1] = ("--mem=%dM"):format(math.ceil(job.memory / 2 ^ 20))
   end
-  return table.move(own, 1, #own, #words + 1, words)
+  return collections.append(words, own)
 end
 
 local quote = files.quote

@@ -1,5 +1,6 @@
 -- Tasks as Slurm job arrays. Slurm schedules them; results and marks come back through the shared
 -- file system, and the queue is asked only to find the tasks that died.
+local collections = require "connote.collections"
 local engine = require "connote.engine"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -27,17 +28,8 @@ local slurm = {}
 
 local MOST_TRIES = 3
 local SHORTEST_WAIT, LONGEST_WAIT = 0.5, 30 -- seconds between two questions to the queue
-local OVER = {
-  BOOT_FAIL = true,
-  CANCELLED = true,
-  COMPLETED = true,
-  DEADLINE = true,
-  FAILED = true,
-  NODE_FAIL = true,
-  OUT_OF_MEMORY = true,
-  PREEMPTED = true,
-  TIMEOUT = true,
-}
+local OVER = collections.set [[
+  BOOT_FAIL CANCELLED COMPLETED DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PREEMPTED TIMEOUT]]
 
 ---Runs one of Slurm's commands, without a shell.
 ---@param words string[]
@@ -55,10 +47,8 @@ end
 
 ---@return integer
 function Run:array_limit()
-  local started, answered, config = pcall(self.ask, self, { "scontrol", "show", "config" })
-  if not started and errors.is_interrupt(answered) then
-    error(answered, 0)
-  elseif not (started and answered) then
+  local started, answered, config = errors.try(self.ask, self, { "scontrol", "show", "config" })
+  if not (started and answered) then
     local why = config or tostring(answered):match "cannot start.*" or answered
     errors.raise(
       "the slurm engine must run on a cluster's login node, but Slurm does not answer: %s",

@@ -2,7 +2,6 @@
 local dimension = require "connote.model.dimension"
 local ensemble = require "connote.ensemble"
 local errors = require "connote.errors"
-local files = require "connote.files"
 local lists = require "connote.lists"
 local log = require "connote.log"
 local options = require "connote.options"
@@ -17,13 +16,13 @@ local Ensemble = ensemble.Ensemble
 ---@param ask fun(model: connote.Model)
 local function ask_all(self, ask)
   local write, problems = log.write, {}
-  for _, model in Ensemble.models(self) do
-    log.write = function() end ---@diagnostic disable-line: duplicate-set-field
-    local answered, problem = pcall(ask, model)
+  local function restore()
     log.write = write
-    if not answered and errors.is_interrupt(problem) then
-      error(problem, 0)
-    end
+  end
+  for _, model in Ensemble.models(self) do
+    local _ <close> = setmetatable({}, { __close = restore })
+    log.write = function() end ---@diagnostic disable-line: duplicate-set-field
+    local answered, problem = errors.try(ask, model)
     problems[#problems + 1] = not answered and problem or nil
   end
   if #problems == #self then
@@ -91,7 +90,7 @@ end
 ---@param dimensions? connote.Dimensions such as `"gender"` or `{ age = my_pairs }`; by default all of `cn.pairs`
 ---@return connote.Frame projections `.missing` lists the words that no member has
 function Ensemble:project(words, dimensions)
-  local single = type(words) == "string" and not words:find "[./]" and not files.kind(words)
+  local single = read.is_word(words)
   local list = single and { words } or read.words(words) --[[@as string[] ]]
   local values = tally.new { "word", "dimension" }
   ask_dimensions(self, dimensions, function(model, built)

@@ -4,7 +4,7 @@ local corpus = require "connote.corpus"
 local errors = require "connote.errors"
 local log = require "connote.log"
 local options = require "connote.options"
-local train = require("connote.train").train
+local trainer = require "connote.train"
 require "connote.sweep"
 
 ---@class connote.Ensemble
@@ -50,6 +50,9 @@ options.of.ensemble = {
 ---@field over? "documents"|"seeds" train each on resampled documents (the default for text), or only with another seed
 ---@field level? number the intervals' level; default 0.95
 
+-- A point takes its outer variables along, so it names the function and not its module.
+local train = trainer.train
+
 ---A point of the sweep.
 ---@param point { seed: integer }
 ---@param inputs table
@@ -69,12 +72,7 @@ end
 ---@param given? connote.EnsembleOptions
 ---@return connote.Ensemble
 function ensemble.new(source, given)
-  if type(source) ~= "table" or type(source.fit) ~= "function" then
-    errors.raise(
-      "cn.ensemble needs the result of cn.text or cn.ngrams, not %s",
-      errors.show(source)
-    )
-  end
+  trainer.check_source(source, "cn.ensemble")
   local settings = options.check(
     given,
     command.flatten { options.of.ensemble, options.of.train, options.of.sweep }
@@ -84,8 +82,7 @@ function ensemble.new(source, given)
   if over == "documents" and not is_text then
     errors.raise 'counts of n-grams have no documents to resample; set over to "seeds"'
   end
-  local training, points = options.pick(settings, options.of.train), {}
-  training.seed, training.threads = nil, nil
+  local training, points = trainer.shared(settings), {}
   for i = 1, settings.members do
     points[i] = { seed = settings.seed + i - 1 }
   end

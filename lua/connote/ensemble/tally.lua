@@ -1,4 +1,5 @@
 -- The values that an ensemble's members give for each of several things, and their intervals.
+local collections = require "connote.collections"
 local frame = require "connote.frame"
 local pack = require "connote.engine.pack"
 local stats = require "connote.stats"
@@ -51,11 +52,7 @@ function Tally:summary(column, level, limit)
     end
     rows[#rows + 1] = n > 0 and row or nil
   end
-  local columns = { table.unpack(self.labels) }
-  return frame.new(
-    rows,
-    table.move({ column, "low", "high", "sd", "n" }, 1, 5, #columns + 1, columns)
-  )
+  return frame.new(rows, collections.join { self.labels, { column, "low", "high", "sd", "n" } })
 end
 
 return tally

@@ -12,7 +12,7 @@ local BAR = 8
 ---A value as a person reads it.
 ---@param value any
 ---@return string
-function display.cell(value)
+local function cell(value)
   if value == nil or value ~= value then
     return ""
   elseif math.type(value) ~= "float" then
@@ -29,7 +29,7 @@ end
 ---@param rows integer
 ---@return string[]
 local function column_cells(frame, name, rows)
-  local cells, numeric, width = { display.cell(name) }, false, 0
+  local cells, numeric, width = { cell(name) }, false, 0
   local fractions = false
   for i = 1, rows do
     numeric = numeric or type(frame[i][name]) == "number"
@@ -37,7 +37,7 @@ local function column_cells(frame, name, rows)
   end
   for i = 1, rows do
     local value = frame[i][name]
-    cells[i + 1] = display.cell(fractions and type(value) == "number" and value + 0.0 or value)
+    cells[i + 1] = cell(fractions and type(value) == "number" and value + 0.0 or value)
   end
   for _, text in ipairs(cells) do
     width = math.max(width, unicode.width(text))

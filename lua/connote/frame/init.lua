@@ -1,4 +1,5 @@
 -- A frame is an array of rows with named fields. Its verbs return new frames.
+local collections = require "connote.collections"
 local csv = require "connote.frame.csv"
 local display = require "connote.frame.display"
 local errors = require "connote.errors"
@@ -58,7 +59,7 @@ function frame.new(rows, columns)
   for i, row in ipairs(rows) do
     self[i] = errors.expect(row, "table", "a row")
   end
-  self.columns = columns and table.move(columns, 1, #columns, 1, {}) or columns_of(rows)
+  self.columns = columns and collections.copy(columns) or columns_of(rows)
   return setmetatable(self, Frame)
 end
 
@@ -134,29 +135,9 @@ end
 ---@param more string[]
 ---@return string[]
 local function with_columns(columns, more)
-  local all = { columns = table.move(columns, 1, #columns, 1, {}) }
-  for _, name in ipairs(more) do
-    if not has_column(all, name) then
-      table.insert(all.columns, name)
-    end
-  end
-  return all.columns
+  return collections.distinct(collections.join { columns, more })
 end
 frame.with_columns = with_columns
-
----A new row with the fields of both; `over` wins.
----@param under connote.Row
----@param over connote.Row
----@return connote.Row
-local function merged(under, over)
-  local row = {}
-  for _, source in ipairs { under, over } do
-    for name, value in pairs(source) do
-      row[name] = value
-    end
-  end
-  return row
-end
 
 ---One column's values as a list.
 ---@param name string
@@ -185,7 +166,7 @@ end
 function Frame:head(count)
   errors.instance(self, Frame, "a frame")
   count = options.value(count, { "the count", type = "integer", min = 0, default = 10 })
-  return frame.new(table.move(self, 1, math.min(count, #self), 1, {}), self.columns)
+  return frame.new(collections.copy(self, count), self.columns)
 end
 
 ---The rows that pass a test, or that hold the given values: `f:filter { category = "sports" }`.
@@ -218,7 +199,7 @@ function Frame:with(name, compute)
   errors.expect(compute, "function", "the second argument")
   local rows = {}
   for i, row in ipairs(self) do
-    rows[i] = merged(row, {})
+    rows[i] = collections.merge({}, row)
     rows[i][name] = compute(row, i)
   end
   return frame.new(rows, with_columns(self.columns, { name }))
@@ -300,7 +281,7 @@ function Frame:group(by, summarise)
   local rows = {}
   for i, group in ipairs((split(self, names))) do
     local summary = summarise and summarise(group) or not summarise and { n = #group }
-    rows[i] = merged(errors.expect(summary, "table", "a group's summary"), {})
+    rows[i] = collections.merge({}, errors.expect(summary, "table", "a group's summary"))
     for _, name in ipairs(names) do
       rows[i][name] = group[1][name]
     end
@@ -323,7 +304,7 @@ function Frame:join(other, by)
   local rows = {}
   for _, row in ipairs(self) do
     for _, partner in ipairs(partners[key_of(row, names)] or { {} }) do
-      rows[#rows + 1] = merged(partner, row)
+      rows[#rows + 1] = collections.merge(collections.merge({}, partner), row)
     end
   end
   return frame.new(rows, with_columns(self.columns, other.columns))
@@ -345,8 +326,7 @@ local OTHER_FORMATS = { xlsx = true, xls = true, ods = true, dta = true, sav = t
 ---@return string path
 function Frame:save(path)
   errors.instance(self, Frame, "a frame")
-  errors.expect(path, "string", "the path")
-  local ending = path:lower():match "%.(%w+)$"
+  local ending = files.ending(path)
   if OTHER_FORMATS[ending] then
     errors.raise("cannot save %s: a frame is saved as .csv or .tsv, which spreadsheets open", path)
   end

@@ -1,5 +1,6 @@
 -- The public names, each with its comment: what `cn` holds, and the classes that its functions return.
 local annotations = require "connote.help.annotations"
+local collections = require "connote.collections"
 local files = require "connote.files"
 local options = require "connote.options"
 local paths = require "connote.paths"
@@ -39,7 +40,7 @@ local function read_classes()
         local class = classes[comment.class] or { text = "", fields = {}, methods = {} }
         classes[comment.class], class_of[comment.code:match "^local ([%w_]+)" or ""] = class, class
         class.text, class.parent = class.text .. comment.text, class.parent or comment.parent
-        table.move(comment.fields, 1, #comment.fields, #class.fields + 1, class.fields)
+        collections.append(class.fields, comment.fields)
       end
       local owner = class_of[comment.code:match "^function ([%w_]+):%a"]
       if owner and not comment.hidden then
@@ -58,7 +59,7 @@ local classes = read_classes()
 local function add_fields(name, fields)
   local class = classes[name]
   if class then
-    table.move(class.fields, 1, #class.fields, #fields + 1, fields)
+    collections.append(fields, class.fields)
     add_fields(class.parent, fields)
   end
   return fields

@@ -1,4 +1,5 @@
 -- Models made from models: fewer words, centred vectors, principal components.
+local collections = require "connote.collections"
 local core = require "connote.core.derive"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
@@ -43,9 +44,7 @@ local function chosen(self, choice)
     local listed
     listed, missing = model.known_ranks(self, choice --[[@as connote.Words]])
     table.sort(listed)
-    for i, rank in ipairs(listed) do
-      ranks[#ranks + 1] = rank ~= listed[i - 1] and rank or nil
-    end
+    ranks = collections.distinct(listed)
   end
   if #ranks == 0 then
     errors.raise("none of the words of %s were chosen", self.name)

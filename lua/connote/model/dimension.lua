@@ -1,5 +1,6 @@
 -- Cultural dimensions, after Kozlowski, Taddy and Evans (2019): a direction in a model, made from
 -- pairs of opposite words.
+local collections = require "connote.collections"
 local core = require "connote.core.projection"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -56,21 +57,6 @@ local function difference_of(self, pair)
   return difference:norm() > 0 and difference:unit() or nil
 end
 
----@param self connote.Model
----@param word_pairs string[][]
----@return string[] words that the model lacks, each once
-local function missing_words(self, word_pairs)
-  local missing, seen = {}, {}
-  for _, pair in ipairs(word_pairs) do
-    for _, word in ipairs(pair) do
-      if not seen[word] and not self:has(word) then
-        missing[#missing + 1], seen[word] = word, true
-      end
-    end
-  end
-  return missing
-end
-
 ---Gives a dimension its direction, and says which pairs had to go.
 ---@param self connote.Dimension
 ---@param word_pairs string[][]
@@ -81,7 +67,8 @@ local function build(self, word_pairs)
     table.insert(difference and self.pairs or self.dropped, pair)
     self.differences[#self.differences + 1] = difference
   end
-  self.missing = missing_words(self.model, self.dropped)
+  self.missing =
+    select(2, model.split_words(self.model, collections.distinct(collections.join(self.dropped))))
   local why = #self.missing > 0
       and ("%s lacks %s"):format(self.model.name, log.list(self.missing, 4))
     or ("both words of a pair are the same in %s"):format(self.model.name)
@@ -184,7 +171,7 @@ local function each_source(given, make)
   end
   table.sort(keys)
   table.sort(named, unicode.before)
-  table.move(named, 1, #named, #keys + 1, keys)
+  collections.append(keys, named)
   local all, seen = {}, {}
   for i, key in ipairs(keys) do
     all[i] = make(sources[key], type(key) == "string" and key or nil)
@@ -214,12 +201,8 @@ function dimension.list(owner, given)
     if getmetatable(source) ~= Dimension or source.model ~= owner then
       return Model.dimension(owner, source, { name = name })
     end
-    local copy = setmetatable({}, Dimension)
-    for field, value in
-      pairs(source --[[@as table]])
-    do
-      copy[field] = field == "name" and name or value
-    end
+    local copy = collections.merge(setmetatable({}, Dimension), source --[[@as table]])
+    copy.name = name or copy.name
     return copy
   end)
   return #all > 0 and all or errors.raise "no dimensions were given"
@@ -231,7 +214,7 @@ end
 ---@return connote.Frame known
 ---@return string[] missing for the caller to report
 function dimension.split_rows(owner, words)
-  if type(words) == "string" and not words:find "[./]" and not files.kind(words) then
+  if read.is_word(words) then
     words = { words }
   end
   local list = read.words(words)
@@ -239,11 +222,7 @@ function dimension.split_rows(owner, words)
   local rows, missing = {}, {}
   for i, word in ipairs(list) do
     if owner:has(word) then
-      local row = { word = word }
-      for name, value in pairs(has_rows and words[i] or row) do
-        row[name] = value
-      end
-      rows[#rows + 1] = row
+      rows[#rows + 1] = has_rows and collections.merge({}, words[i]) or { word = word }
     else
       missing[#missing + 1] = word
     end

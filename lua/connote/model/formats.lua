@@ -88,8 +88,7 @@ end
 ---@param path string
 ---@return string
 local function format_of(path)
-  local ending = errors.expect(path, "string", "the path"):lower():match "%.(%w+)$"
-  return FORMAT_OF_ENDING[ending]
+  return FORMAT_OF_ENDING[files.ending(path)]
     or errors.raise("cannot tell the format of %s; end it in .cnv, .bin, .txt, .vec or .csv", path)
 end
 

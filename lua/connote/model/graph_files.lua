@@ -2,6 +2,7 @@
 local core = require "connote.core.graph"
 local csv = require "connote.frame.csv"
 local errors = require "connote.errors"
+local files = require "connote.files"
 local frame = require "connote.frame"
 local unicode = require "connote.core.unicode"
 
@@ -74,7 +75,7 @@ end
 ---@param path string
 ---@param clusters? connote.Frame
 function graph_files.save(handle, words, path, clusters)
-  local ending = errors.expect(path, "string", "the path"):lower():match "%.(%w+)$"
+  local ending = files.ending(path)
   if clusters ~= nil and not frame.is(clusters) then
     errors.raise("the clusters must be a frame, not %s", errors.show(clusters))
   elseif ending == "graphml" then

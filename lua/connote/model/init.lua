@@ -1,4 +1,5 @@
 -- The model class: words and their vectors. The files beside this one add its other methods.
+local collections = require "connote.collections"
 local core = require "connote.core.model"
 local errors = require "connote.errors"
 local json = require "connote.json"
@@ -87,16 +88,24 @@ function model.lacking(name, missing, total)
   )
 end
 
----Splits a list into the words that the model has and those it lacks, and says which it lacks.
+---Splits a list into the words that the model has and those it lacks.
+---@param self connote.Model
+---@param words string[]
+---@return string[] found
+---@return string[] missing
+function model.split_words(self, words)
+  return collections.partition(words, function(word)
+    return Model.has(self, word)
+  end)
+end
+
+---As `model.split_words`, with a notice of the missing words.
 ---@param self connote.Model
 ---@param words string[]
 ---@return string[] found
 ---@return string[] missing
 function model.known_words(self, words)
-  local found, missing = {}, {}
-  for _, word in ipairs(errors.expect(words, "table", "the list of words")) do
-    table.insert(Model.has(self, word) and found or missing, word)
-  end
+  local found, missing = model.split_words(self, errors.expect(words, "table", "the list of words"))
   if #missing > 0 then
     log.note(model.lacking(self.name, missing, #words))
   end

@@ -1,4 +1,5 @@
 -- The overlap of two words' associates, and random pairs to compare it with.
+local collections = require "connote.collections"
 local core = require "connote.core.overlap"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
@@ -17,21 +18,19 @@ local COUNT = { "the number of pairs", type = "integer", min = 0, max = 10000000
 ---@param k integer
 ---@return connote.Frame
 local function of_pairs(self, source, k)
-  local rows, ranks, words, seen = {}, {}, {}, {}
-  for _, pair in ipairs(require("connote.read").pairs(source)) do
+  local word_pairs, rows, ranks = require("connote.read").pairs(source), {}, {}
+  for _, pair in ipairs(word_pairs) do
     local first, second = self:rank(pair[1]), self:rank(pair[2])
     if first and second then
       rows[#rows + 1] = { first = pair[1], second = pair[2] }
-      table.move({ first, second }, 1, 2, #ranks + 1, ranks)
-    end
-    for _, word in ipairs(pair) do
-      words[#words + 1], seen[word] = not seen[word] and word or nil, true
+      collections.append(ranks, { first, second })
     end
   end
   for i, overlap in ipairs(core.of_pairs(self.handle, ranks, k)) do
     rows[i].overlap = overlap
   end
   local result = frame.new(rows, { "first", "second", "overlap" })
+  local words = collections.distinct(collections.join(word_pairs))
   result.missing = select(2, model.known_words(self, words))
   return result
 end

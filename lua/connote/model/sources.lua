@@ -1,4 +1,5 @@
 -- Which file of a folder or zip archive holds a model's vectors, and which its words.
+local collections = require "connote.collections"
 local core = require "connote.core.formats"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -42,17 +43,6 @@ local function period_of(name)
   return math.tointeger(tonumber(files.name(name):match "^(%d+)%-w%.npy"))
 end
 
----@param names string[]
----@param keep fun(name: string): any
----@return string[]
-local function those(names, keep)
-  local kept = {}
-  for _, name in ipairs(names) do
-    kept[#kept + 1] = keep(name) and name or nil
-  end
-  return kept
-end
-
 ---@param name string
 ---@return boolean
 local function may_hold_vectors(name)
@@ -66,7 +56,7 @@ end
 ---@return integer[]
 function sources.periods(path)
   local collection, periods, seen = collection_at(path), {}, {}
-  for _, name in ipairs(collection and those(collection.names, period_of) or {}) do
+  for _, name in ipairs(collection and collections.partition(collection.names, period_of) or {}) do
     local period = period_of(name) --[[@as integer]]
     periods[#periods + 1], seen[period] = not seen[period] and period or nil, true
   end
@@ -79,7 +69,7 @@ end
 ---@param settings connote.LoadOptions
 ---@return string
 local function choose(collection, settings)
-  local names = those(collection.names, function(name)
+  local names = collections.partition(collection.names, function(name)
     if settings.file then
       return name == settings.file or files.name(name) == settings.file
     end
@@ -114,7 +104,7 @@ function sources.resolve(path, settings)
   if collection and collection.zipped then
     found.member = name
     local wanted = settings.vocabulary or partner_of(name)
-    found.vocabulary_member = those(collection.names, function(each)
+    found.vocabulary_member = collections.partition(collection.names, function(each)
       return each == wanted
     end)[1]
     found.vocabulary = found.vocabulary_member and path or found.vocabulary

@@ -1,4 +1,5 @@
 -- The counts of words and word pairs in one period.
+local collections = require "connote.collections"
 local core = require "connote.core.ngrams"
 local counting = require "connote.ngrams.options"
 local errors = require "connote.errors"
@@ -25,16 +26,6 @@ local counts = { Counts = Counts }
 local BUDGET = 6 -- draws in an epoch for each distinct word and context
 local KINDS = { "plain", "tagged", "placeholder" }
 
----@param values integer[]
----@return integer
-local function sum(values)
-  local total = 0
-  for _, value in ipairs(values) do
-    total = total + value
-  end
-  return total
-end
-
 local ALL_YEARS_NAME = "n-grams"
 
 ---What the counts of these years are called.
@@ -58,7 +49,7 @@ function counts.wrap(handle)
     years = name ~= ALL_YEARS_NAME and { first, last } or nil,
     lowercase = about.lowercase,
     tags = about.cut_tags and "cut" or "skip",
-    tokens = sum(about.year_tokens),
+    tokens = collections.sum(about.year_tokens),
     word_count = about.words,
     pair_count = about.pairs,
     shard_count = about.shards,
@@ -69,10 +60,7 @@ end
 ---@param self connote.Counts
 ---@return userdata
 local function handle_of(self)
-  if getmetatable(self) ~= Counts then
-    errors.raise "call this method with a colon, as in counts:save(path)"
-  end
-  return self.handle
+  return errors.instance(self, Counts, "counts of n-grams").handle
 end
 
 ---@param self connote.Counts
@@ -139,7 +127,7 @@ function Counts:row_kinds()
       kind = kind,
       rows = about.rows[i],
       matches = about.matches[i],
-      share = about.matches[i] / math.max(sum(about.matches), 1),
+      share = about.matches[i] / math.max(collections.sum(about.matches), 1),
       counted = about.cut_tags or kind == "plain",
     }
   end

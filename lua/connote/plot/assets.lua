@@ -23,6 +23,11 @@ return {
     "web/charts.js"
   ),
   explorer = in_folder("web/explorer.css", "web/vocabulary.js", "web/explorer.js"),
+  network = in_folder(
+    "vendor/cytoscape/cytoscape.min.js",
+    "web/network-layout.js",
+    "web/network.js"
+  ),
   charts3d = in_folder(
     "web/plotly.js",
     "vendor/plotly/plotly-gl3d.min.js",

@@ -1,5 +1,6 @@
 -- Figures of vectors themselves: an analogy's arrows, and how a dimension is built. Each shows a plane
 -- whose x is the direction in question, and whose y is that in which the words differ most otherwise.
+local collections = require "connote.collections"
 local errors = require "connote.errors"
 local figure = require "connote.plot.figure"
 local frame = require "connote.frame"
@@ -7,6 +8,7 @@ local kinds = require "connote.plot.kinds"
 local log = require "connote.log"
 local read = require "connote.read"
 local spaces = require "connote.space"
+local split_words = require("connote.model").split_words
 
 local geometry = {}
 
@@ -102,28 +104,6 @@ function Diagram:pairs(arrows, place, roles)
   end
 end
 
----@param lists string[][]
----@return string[]
-local function flat(lists)
-  local words = {}
-  for _, list in ipairs(lists) do
-    table.move(list, 1, #list, #words + 1, words)
-  end
-  return words
-end
-
----@param model connote.Model
----@param words string[]
----@return string[] those that it has
----@return string[] the others
-local function split(model, words)
-  local found, lacking = {}, {}
-  for _, word in ipairs(words) do
-    table.insert(model:has(word) and found or lacking, word)
-  end
-  return found, lacking
-end
-
 ---@param diagram connote.Diagram
 ---@param model connote.Model
 ---@param words string[]
@@ -131,21 +111,21 @@ end
 ---@return string finding
 local function add_analogy(diagram, model, words, others)
   local a, b, c = table.unpack(words)
-  local title, _, lacking = diagram.labels.model, split(model, words)
+  local title, _, lacking = diagram.labels.model, split_words(model, words)
   local answer = #lacking == 0 and model:analogy(a, b, c, 1)[1]
   if not answer then
     return ("%s lacks %s."):format(title, #lacking > 0 and log.list(lacking) or "other words")
   end
   local arrows, reversed, left_out = { { a, c }, { b, answer.word } }, {}, {}
   for _, pair in ipairs(others) do
-    local usable = #split(model, pair) == 2
+    local usable = #split_words(model, pair) == 2
     table.insert(usable and arrows or left_out, usable and pair or table.concat(pair, " to "))
   end
   for i, arrow in ipairs(arrows) do
     reversed[i] = { arrow[2], arrow[1] }
   end
   local relation = model:dimension(reversed)
-  local place = plane_of(model, relation.vector, flat(arrows))
+  local place = plane_of(model, relation.vector, collections.join(arrows))
   local sum = place(model:vector(b):unit() - model:vector(a):unit() + model:vector(c):unit())
   diagram:pairs(arrows, place, { "from", "to" })
   diagram:stroke(diagram.arrows, place(b), sum, { color = RED, dashed = true })
@@ -213,7 +193,8 @@ local function add_construction(diagram, along, words, most)
   for _, difference in ipairs(along.differences) do
     reach = reach + difference:dot(along.vector) / #along.differences / 2
   end
-  local place = plane_of(along.model, along.vector, flat { words, flat(arrows) })
+  local place =
+    plane_of(along.model, along.vector, collections.join { words, collections.join(arrows) })
   diagram:pairs(arrows, place, { "negative pole", "positive pole" })
   local mean = { color = "#1d2329", width = 3, label = "the mean" }
   diagram:stroke(diagram.arrows, { x = -reach, y = 0 }, { x = reach, y = 0 }, mean)
@@ -236,7 +217,7 @@ function geometry.construction(source, given)
   })
   local space, diagram, remarks = spaces.of(source), new_diagram("model", "dimension"), ""
   for _, model in ipairs(space.models) do
-    local words, lacking = split(model, own.words)
+    local words, lacking = split_words(model, own.words)
     if #lacking > 0 then
       remarks = remarks .. (" %s lacks %s."):format(space:title(model), log.list(lacking))
     end

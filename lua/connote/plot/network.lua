@@ -1,9 +1,8 @@
 -- The network: a figure whose rows are nodes, drawn by Cytoscape.
+local assets = require "connote.plot.assets"
 local errors = require "connote.errors"
 local figure = require "connote.plot.figure"
 local log = require "connote.log"
-
-local folder = require("connote.paths").library .. "/plot/"
 
 -- The layout's time grows with the square of the nodes, and more are unreadable anyway.
 local MOST_NODES = 1000
@@ -42,11 +41,7 @@ end
 
 return figure.kind {
   name = "network",
-  assets = {
-    folder .. "vendor/cytoscape/cytoscape.min.js",
-    folder .. "web/network-layout.js",
-    folder .. "web/network.js",
-  },
+  assets = assets.network,
   options = {
     { "id", type = "string", column = "any", default = "id", help = "what edges call the nodes" },
     { "edges", type = "table", required = true, help = "a frame of from, to and perhaps weight" },

@@ -144,7 +144,7 @@ local WORKBOOK_STARTS = { "^<%?xml", "^\xD0\xCF\x11\xE0", "^application/vnd%.oas
 ---@param encoding? string
 ---@return connote.Sheet sheet without rows yet
 local function open(path, encoding)
-  local workbook = WORKBOOKS[path:lower():match "%.(%w+)$"] and files.kind(path)
+  local workbook = WORKBOOKS[files.ending(path)] and files.kind(path)
   local sheet = { path = path, text = workbook and "" or files.read(path, encoding) }
   for _, start in ipairs(WORKBOOK_STARTS) do
     workbook = workbook or sheet.text:find(start)

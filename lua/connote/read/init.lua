@@ -1,5 +1,6 @@
 -- The one reader of tables: pair lists, ratings, dictionaries and word lists.
 local catalogue = require "connote.catalogue"
+local collections = require "connote.collections"
 local errors = require "connote.errors"
 local files = require "connote.files"
 local frame = require "connote.frame"
@@ -111,7 +112,7 @@ local function word_columns(rows, count)
     local reversed = not layout.names_second(chosen[2]) and not rows.first_line
     chosen = reversed and { chosen[2], chosen[1] } or chosen
   end
-  return table.move(chosen, 1, math.min(count, #chosen), 1, {})
+  return collections.copy(chosen, count)
 end
 
 ---A cell as a word; nil if it is empty.
@@ -191,6 +192,13 @@ function read.pairs(source, given)
     errors.raise("there are no pairs in %s", type(source) == "string" and source or "the list")
   end
   return found
+end
+
+---Whether a value that may be a word, a path or a list is one word.
+---@param value any
+---@return boolean
+function read.is_word(value)
+  return type(value) == "string" and not value:find "[./]" and not files.kind(value)
 end
 
 ---A list of words. From a table it is the column `word`, or else the first column of text; a file

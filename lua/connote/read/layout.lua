@@ -1,5 +1,6 @@
 -- The second stage of reading a table: which rows are its title, its header and its body.
 local cells = require "connote.read.cells"
+local collections = require "connote.collections"
 local errors = require "connote.errors"
 local log = require "connote.log"
 local numbers = require "connote.read.numbers"
@@ -14,30 +15,21 @@ local layout = {}
 
 local LONGEST_TITLE, SAMPLE_ROWS = 10, 200
 
----@param text string
----@return table<string, true>
-local function set_of(text)
-  local set = {}
-  for word in text:gmatch "%S+" do
-    set[word] = true
-  end
-  return set
-end
-
 local WORD_NAMES =
-  set_of "word words term terms token tokens lemma item stimulus ord wort mot palabra"
-local SIDE_NAMES = set_of [[
+  collections.set "word words term terms token tokens lemma item stimulus ord wort mot palabra"
+local SIDE_NAMES = collections.set [[
   a b x y w v first second source target src tgt trg from to pole pair antonym antonyms synonym
   synonyms opposite translation pos neg column col add subtract
   positive negative left right high low plus minus]]
-local LANGUAGES = set_of [[
+local LANGUAGES = collections.set [[
   en sv de fr es it nl da no fi pt ru pl eng swe english swedish german french spanish italian dutch
   danish norwegian finnish portuguese russian polish svenska engelska deutsch]]
-local OTHER_NAMES = set_of "category kind type group set label note notes comment id"
-local LIST_NAMES = set_of "occupation occupations profession professions jobs keyword keywords"
-local REMARK_NAMES = set_of "note notes comment comments remark remarks source category"
+local OTHER_NAMES = collections.set "category kind type group set label note notes comment id"
+local LIST_NAMES =
+  collections.set "occupation occupations profession professions jobs keyword keywords"
+local REMARK_NAMES = collections.set "note notes comment comments remark remarks source category"
 local SECOND_NAMES =
-  set_of "second target tgt trg to translation neg negative right low minus subtract"
+  collections.set "second target tgt trg to translation neg negative right low minus subtract"
 
 ---"word" for "Word 2". A pattern that is anchored only at its end would take quadratic time.
 ---@param name string

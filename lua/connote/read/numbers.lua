@@ -1,10 +1,9 @@
 -- Numbers as people and spreadsheets write them: 1234.5, 1234,5, 1,234.5, 1 234,5 or 1.2E+3.
+local collections = require "connote.collections"
+
 local numbers = {}
 
-local NO_VALUE = {}
-for mark in ("na n/a nan null none #n/a #div/0! - -- . \u{2013} \u{2014}"):gmatch "%S+" do
-  NO_VALUE[mark] = true
-end
+local NO_VALUE = collections.set "na n/a nan null none #n/a #div/0! - -- . \u{2013} \u{2014}"
 
 local OTHER = { ["."] = ",", [","] = "." }
 local INFINITIES =

@@ -1,5 +1,6 @@
 -- What Tab does: it completes names and methods, and inside a string paths and a model's words.
 local catalogue = require "connote.catalogue"
+local collections = require "connote.collections"
 local core = require "connote.core.model"
 local files = require "connote.files"
 local log = require "connote.log"
@@ -214,10 +215,7 @@ function complete.line(scope, line, width)
     found, prefix = names(scope, line)
     table.sort(found, unicode.before)
   end
-  local candidates, seen = {}, {}
-  for _, candidate in ipairs(found) do
-    candidates[#candidates + 1], seen[candidate] = not seen[candidate] and candidate or nil, true
-  end
+  local candidates = collections.distinct(found)
   if #candidates == 0 then
     return ""
   end

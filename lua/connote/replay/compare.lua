@@ -1,4 +1,5 @@
 -- Compares a replay's results with the recorded ones.
+local errors = require "connote.errors"
 local files = require "connote.files"
 local frame = require "connote.frame"
 local record = require "connote.replay.record"
@@ -130,13 +131,11 @@ local BY_ENDING = { cnv = compare_models, bin = compare_models, mapping = compar
 ---@return string verdict
 ---@return string? remark
 local function compare_files(old, new, moved)
-  local by_content = BY_ENDING[new:lower():match "%.(%w+)$"]
+  local by_content = BY_ENDING[files.ending(new)]
   if by_content then
-    local opened, verdict, remark = pcall(by_content, old, new)
+    local opened, verdict, remark = errors.try(by_content, old, new)
     if opened then
       return verdict, remark
-    elseif require("connote.errors").is_interrupt(verdict) then
-      error(verdict, 0)
     end
   end
   return compare_text(old, new, moved)

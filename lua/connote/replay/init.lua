@@ -2,6 +2,7 @@
 --
 -- The replay's private folder holds inputs/ (links), cache/, tmp/ and out/, which the recipe can
 -- reach, and the guard's policy, which it cannot.
+local collections = require "connote.collections"
 local compare = require "connote.replay.compare"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -10,6 +11,8 @@ local log = require "connote.log"
 local options = require "connote.options"
 local paths = require "connote.paths"
 local record = require "connote.replay.record"
+local recorded = require "connote.replay.recorded"
+local staging = require "connote.replay.staging"
 local system = require "connote.core.system"
 
 local replay = {}
@@ -108,8 +111,7 @@ local function host()
   if package.loaded["connote.host"] then
     return require("connote.core.process").program()
   end
-  local prefix = paths.library:gsub("/share/lua/5%.4/connote$", "")
-  return files.resolve(prefix .. "/bin/connote")
+  return files.resolve(paths.prefix .. "/bin/connote")
     or errors.raise "replay needs the connote program; run this script with it"
 end
 
@@ -134,7 +136,7 @@ local function run_recipe(work, stage, out, trust)
     words[5] = "LD_LIBRARY_PATH=" .. library_path()
   end
   local command = { host(), work .. "/" .. record.RECIPE, "--replaying", work .. "/record/values" }
-  for i, word in ipairs(table.move(command, 1, #command, #words + 1, words)) do
+  for i, word in ipairs(collections.append(words, command)) do
     words[i] = quote(word)
   end
   local home = trust and not stage.relocated and "." or stage.home
@@ -179,7 +181,7 @@ end
 ---@return connote.Frame
 function replay.run(folder, given)
   local settings = options.check(given, options.of.replay)
-  local kept = record.read(errors.expect(folder, "string", "the run's folder"))
+  local kept = recorded.read(errors.expect(folder, "string", "the run's folder"))
   folder = files.resolve(folder) --[[@as string]]
   local found = inputs.find(kept, folder, settings.inputs)
   announce(found)
@@ -189,12 +191,9 @@ function replay.run(folder, given)
   for _, name in ipairs { "cache", "record", "tmp" } do
     files.make_folder(work .. "/" .. name)
   end
-  local out, stage = make_out(settings.out, work), inputs.stage(kept, found, work)
+  local out, stage = make_out(settings.out, work), staging.lay_out(kept, found, work)
   copy_recipe(kept, folder, work)
-  local values = stage.values
-  for name, value in pairs(kept.options) do
-    values[name] = value
-  end
+  local values = collections.merge(stage.values, kept.options)
   for _, name in ipairs(LOCAL_OPTIONS) do
     values[name] = nil
   end

@@ -1,27 +1,22 @@
 -- A point's function on its way to another process: its bytecode, and the outer variables that it
 -- uses. There it gets only the globals whose answers the cache key covers.
 local bytecode = require "connote.sweep.bytecode"
+local collections = require "connote.collections"
 local errors = require "connote.errors"
 local paths = require "connote.paths"
 
 local code = {}
 
-local PURE = " assert collectgarbage coroutine error getmetatable ipairs math next pairs pcall rawequal "
-  .. "rawget rawlen rawset select setmetatable string table tonumber tostring type utf8 xpcall "
-local IMPURE = " _G arg debug dofile io load loadfile os package warn "
-local STANDARD = PURE .. IMPURE .. "cn print require "
-
----@param list string names, each between spaces
----@param name any
----@return boolean
-local function among(list, name)
-  return list:find(" " .. tostring(name) .. " ", 1, true) ~= nil
-end
+local PURE = collections.set [[
+  assert collectgarbage coroutine error getmetatable ipairs math next pairs pcall rawequal rawget
+  rawlen rawset select setmetatable string table tonumber tostring type utf8 xpcall]]
+local IMPURE = collections.set "_G arg debug dofile io load loadfile os package warn"
+local SUPPLIED = collections.set "cn print require"
 
 ---@return table
 local function known_globals()
   local globals = { cn = require "connote" }
-  for name in PURE:gmatch "%S+" do
+  for name in pairs(PURE) do
     globals[name] = _G[name]
   end
   return globals
@@ -44,7 +39,7 @@ function code.environment(print)
   return setmetatable(globals, {
     ---@param name string
     __index = function(_, name)
-      if among(IMPURE, name) then
+      if IMPURE[name] then
         errors.raise("a point cannot use %s, which the cache cannot see; use inputs and cn", name)
       end
       errors.raise(
@@ -118,7 +113,7 @@ function code.variables(action)
       values[name] = value
     end
     for _, global in ipairs(name == "_ENV" and bytecode.globals(action, i) or {}) do
-      if not among(STANDARD, global) then
+      if not (PURE[global] or IMPURE[global] or SUPPLIED[global]) then
         values[global] = rawget(rawget(value, global) ~= nil and value or _G, global)
       end
     end

@@ -28,10 +28,7 @@ local HOMES =
 ---@param path string
 ---@return string
 local function answer(question, path)
-  local answered, result = pcall(questions[question] or HOMES[question][question], path)
-  if not answered and errors.is_interrupt(result) then
-    error(result, 0)
-  end
+  local answered, result = errors.try(questions[question] or HOMES[question][question], path)
   return digest.text(pack.encode(answered and result))
 end
 

@@ -1,4 +1,5 @@
 -- Sweeps: one function over a grid of settings, as one frame.
+local collections = require "connote.collections"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
 local log = require "connote.log"
@@ -52,11 +53,7 @@ local function combinations(grid)
     local longer = {}
     for _, partial in ipairs(points) do
       for _, choice in ipairs(choices) do
-        local point = { [name] = choice }
-        for key, value in pairs(partial) do
-          point[key] = value
-        end
-        longer[#longer + 1] = point
+        longer[#longer + 1] = collections.merge({ [name] = choice }, partial)
       end
     end
     points = longer
@@ -171,15 +168,14 @@ function sweep.run(spec)
       for _, line in ipairs(add_new(said, notices)) do
         log.note(line)
       end
-      local shaped, rows = pcall(function()
+      local shaped, rows = errors.try(function()
         return labelled(point, rows_of(result))
       end)
       if shaped then
-        table.move(rows, 1, #rows, #all + 1, all)
+        collections.append(all, rows)
         add_new(columns, rows.columns)
       else
-        problems[i] = errors.is_interrupt(rows) and error(rows, 0)
-          or tostring(rows):sub(#errors.position() + 1)
+        problems[i] = tostring(rows):sub(#errors.position() + 1)
       end
     end
   end

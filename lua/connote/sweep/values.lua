@@ -1,6 +1,7 @@
 -- What can go to a point and come back from it, beside plain values: corpora, counts and models,
 -- which travel as files; frames, dimensions and vectors; and, on the way there, functions.
 local code = require "connote.sweep.code"
+local collections = require "connote.collections"
 local core = require "connote.core.corpus"
 local corpus = require "connote.corpus"
 local formats = require "connote.model.formats"
@@ -50,16 +51,6 @@ local CLASSES = {
   ["connote.dimension"] = require("connote.model.dimension").Dimension,
 }
 
----@param from table
----@param to table
----@return table to
-local function copy(from, to)
-  for key, value in next, from do
-    to[key] = value
-  end
-  return to
-end
-
 ---@class connote.Packing
 ---@field stored fun(value: table, kind: connote.StoredKind): any describes a corpus, counts or a model
 ---@field compiled? fun(action: function): any without it, functions are refused
@@ -76,7 +67,7 @@ function values.describer(how)
         { name = value.name, missing = value.missing, content = how.stored(value, STORED[class]) }
     elseif CLASSES[class] then
       -- A long frame makes its rows only when they are asked for.
-      return class, nil, table.move(value, 1, #value, 1, copy(value, {}))
+      return class, nil, table.move(value, 1, #value, 1, collections.merge({}, value))
     elseif vector.is(value) then
       return "vector", value:list()
     elseif names[value] then
@@ -101,7 +92,7 @@ function values.reviver(folder, environment)
     elseif CLASSES[kind] then
       local value = setmetatable({}, CLASSES[kind])
       return value, function(members)
-        copy(members, value)
+        collections.merge(value, members)
       end
     elseif kind == "vector" then
       return vector.new(description)

@@ -2,6 +2,7 @@
 local files = require "connote.files"
 local pack = require "connote.engine.pack"
 local record = require "connote.replay.record"
+local recorded = require "connote.replay.recorded"
 local trial = require "fuzz.trial"
 local values = require "connote.sweep.values"
 
@@ -12,5 +13,5 @@ return function(bytes)
   files.make_folder(trial.path "record")
   trial.file(record.RECIPE, "return")
   trial.file(record.RUN, bytes)
-  trial.call(record.read, trial.path "")
+  trial.call(recorded.read, trial.path "")
 end
