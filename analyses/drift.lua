@@ -16,11 +16,12 @@ local run = cn.recipe {
     { "dimensions", type = "string", many = true, choices = cn.pairs.names,
       help = "ours to use (default, without --pairs: affluence, gender, morality)" },
     { "top", type = "integer", min = 1, default = 30, help = "how many movers to show" },
+    { "pairs_encoding", type = "string", help = "that of --pairs, if it is not --encoding" },
     cn.options.of.movers,
     cn.options.of.drift,
   },
 }
-local given, inputs, plot = run.options, run.inputs, cn.plot
+local inputs, options, plot = run.inputs, run.options, cn.plot
 
 -- What the intervals and the list of movers mean depends on what differs between a period's models.
 local HALVES = [[Each period's %s were dealt into two halves, several times, and each half got a
@@ -45,12 +46,15 @@ bands around projections show only how much the choice of a dimension's pairs ma
 noise of texts or training. Angles have no intervals.]],
 }
 
-local dimensions = given.dimensions or inputs.pairs and {} or { "affluence", "gender", "morality" }
+local dimensions = options.dimensions
+  or inputs.pairs and {}
+  or { "affluence", "gender", "morality" }
 dimensions = { table.unpack(dimensions) }
 for _, path in ipairs(inputs.pairs or {}) do
-  table.insert(dimensions, cn.read_pairs(path, { encoding = given.encoding }))
+  dimensions[#dimensions + 1] =
+    cn.read_pairs(path, { encoding = options.pairs_encoding or options.encoding })
 end
-local spec, words = cn.options.pick(given, cn.options.of.drift), given.words
+local spec, words = cn.options.pick(options, cn.options.of.drift), options.words
 spec.text, spec.ngrams, spec.counts, spec.model =
   inputs.text, inputs.ngrams, inputs.counts, inputs.model
 if not (spec.text or spec.ngrams or spec.counts or spec.model) then
@@ -58,10 +62,10 @@ if not (spec.text or spec.ngrams or spec.counts or spec.model) then
 end
 local drift = cn.drift(spec)
 
-local all = drift:movers(cn.options.pick(given, cn.options.of.movers))
+local all = drift:movers(cn.options.pick(options, cn.options.of.movers))
 local tested = drift.varied ~= "nothing"
 local moved = tested and all:filter { moved = true } or all
-local top = moved:head(given.top)
+local top = moved:head(options.top)
 local near = drift:neighbours(top:column "word")
 for _, period in ipairs { all.from, all.to } do
   top = top:with("near in " .. period, function(row)
@@ -83,7 +87,7 @@ local verdict = ("Of %s, %d moved beyond the noise floor from %s to %s, at a fal
   #moved,
   all.from,
   all.to,
-  100 * given.false_rate
+  100 * options.false_rate
 )
 verdict = tested and verdict or ("From %s to %s, with no noise floor."):format(all.from, all.to)
 print(drift.periods:show() .. "\n\n" .. verdict .. (#top > 0 and "\n" .. top:head(10):show() or ""))
@@ -142,7 +146,5 @@ if tested then
 end
 
 page:heading "What was left out"
-for _, notice in ipairs(drift.notices) do
-  page:text(notice)
-end
+page:notice(drift.notices)
 print("\nReport: " .. page:save(run:path "report.html"))

@@ -23,22 +23,24 @@ local run = cn.recipe {
     { "vector_size", type = "integer", min = 2, default = 100, help = "numbers in a word's vector" },
     { "min_count", type = "integer", min = 1, default = 15, help = "rarer words are left out" },
     { "sensitivity", type = "boolean", help = "also show how much each setting moves d" },
+    { "pairs_encoding", type = "string", help = "that of your pairs, if it is not --encoding" },
     cn.options.of.text,
     cn.options.of.sweep,
   },
 }
-local given, kinds = run.options, {}
-table.sort(given.k)
-for i = 2, #given.k do
-  assert(given.k[i] > given.k[i - 1], "--k has the same number twice")
+local options, kinds = run.options, {}
+table.sort(options.k)
+for i = 2, #options.k do
+  assert(options.k[i] > options.k[i - 1], "--k has the same number twice")
 end
+local reading = { encoding = options.pairs_encoding or options.encoding }
 for i, list in ipairs(cn.pairs.overlap) do
-  kinds[i] = { name = list.name, pairs = cn.read_pairs(run.inputs[list.name] or list) }
+  kinds[i] = { name = list.name, pairs = cn.read_pairs(run.inputs[list.name] or list, reading) }
 end
-local corpus = cn.text(run.inputs.text, cn.options.pick(given, cn.options.of.text))
-local usual = { window = given.windows[1], seed = given.seed }
-usual.vector_size, usual.min_count = given.vector_size, given.min_count
-usual.epochs = given.epochs or math.max(3, math.min(60, math.ceil(7e6 / #corpus)))
+local corpus = cn.text(run.inputs.text, cn.options.pick(options, cn.options.of.text))
+local usual = { window = options.windows[1], seed = options.seed }
+usual.vector_size, usual.min_count = options.vector_size, options.min_count
+usual.epochs = options.epochs or math.max(3, math.min(60, math.ceil(7e6 / #corpus)))
 
 -- Every pair's overlap at every k, in a model that differs from the usual one in one setting.
 local function measure(point, inputs)
@@ -59,14 +61,14 @@ end
 
 -- Each kind's effect size against the random pairs, and the overlaps behind it.
 local function study(changes)
-  local spec, points = cn.options.pick(given, cn.options.of.sweep), {}
+  local spec, points = cn.options.pick(options, cn.options.of.sweep), {}
   for _, change in ipairs(changes) do
     for i = 2, #change do
       table.insert(points, { setting = change[1], value = change[i] })
     end
   end
   spec.grid = cn.frame(points):group({ "setting", "value" }):select { "setting", "value" }
-  spec.inputs, spec.run = { k = given.k, random = given.random }, measure
+  spec.inputs, spec.run = { k = options.k, random = options.random }, measure
   local overlaps, random = cn.sweep(spec), nil
   assert(#overlaps.failed == 0, "some models failed; the others are kept for the next run")
   local effects = overlaps:group({ "setting", "value", "window", "k", "kind" }, function(group)
@@ -83,7 +85,7 @@ end
 local function is_listed(row)
   return row.kind ~= "random"
 end
-local effects, overlaps = study { { "window", table.unpack(given.windows) } }
+local effects, overlaps = study { { "window", table.unpack(options.windows) } }
 assert(#overlaps:filter(is_listed) > 0, "the corpus has none of the pairs; give lists of your own")
 -- stylua: ignore
 effects = effects:filter(is_listed)
@@ -110,7 +112,7 @@ page:table(effects, { name = "effects", title = "Effect sizes, with 95% interval
 local listed = overlaps:filter(is_listed)
 page:table(listed, { name = "pairs", title = "Each pair's overlap", menu = { "window", "k" } })
 
-if given.sensitivity then
+if options.sensitivity then
   -- stylua: ignore
   local varied = study {
     { "epochs", (usual.epochs + 1) // 2, usual.epochs * 2 },

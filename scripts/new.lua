@@ -34,7 +34,7 @@ for _, path in ipairs(cn.files.expand(cn.files.parent(cn.files.parent(arg[0])) .
   analyses[#analyses + 1], shipped[name or ""] = name, path
 end
 
-local given = cn.command {
+local args = cn.command {
   about = "Writes the recipe NAME.lua: a copy of the analysis of that name or of --from, or else of "
     .. "a short example.",
   example = "connote new my-study --from culture",
@@ -44,8 +44,8 @@ local given = cn.command {
   },
 }
 
-local name = given.name:gsub("%.lua$", "")
-local path, original = name .. ".lua", shipped[given.from or name]
+local name = args.name:gsub("%.lua$", "")
+local path, original = name .. ".lua", shipped[args.from or name]
 if cn.files.kind(path) then
   error(path .. " exists already; choose another name", 0)
 end

@@ -2,7 +2,7 @@
 local cn = require "connote"
 require "connote.replay"
 
-local given = cn.command {
+local args = cn.command {
   about = "Runs the recipe that is recorded in DIR again, and says of each result whether it is "
     .. "identical, equal within rounding or different. It fails if one is different or an input has "
     .. "changed. The recipe may read only its inputs and write only its results.",
@@ -19,7 +19,7 @@ local given = cn.command {
   },
 }
 
-local verdicts = cn.replay(given.folder, cn.options.pick(given, cn.options.of.replay))
+local verdicts = cn.replay(args.folder, cn.options.pick(args, cn.options.of.replay))
 print(#verdicts > 0 and verdicts:show() or "The recipe ran, but wrote no results to compare.")
 local different = #verdicts:filter { verdict = "different" }
 if different > 0 then

@@ -124,6 +124,13 @@ describe("connote overlap", function()
     assert.same({ pronouns = 5, nouns = 6, kinship = 9, antonyms = 47, synonyms = 78 }, sizes)
   end)
 
+  it("reads a user's list in an encoding of its own", function()
+    local project = new_project { ["mine.csv"] = "war,peace\ngood,bad\ng\xe5s,goose\n" }
+    local result = overlap(project, "--antonyms", "mine.csv", "--pairs-encoding", "ISO-8859-1")
+    assert.equal(0, result.status, result.err)
+    assert.matches("g\u{e5}s", result.err)
+  end)
+
   it("gives the library's numbers, on a user's list, and threads move nothing", function()
     local project = new_project { ["mine.csv"] = "war,peace\ngood,bad\nlarge,small\n" }
     local result = overlap(project, "--antonyms", "mine.csv", "--sensitivity")
