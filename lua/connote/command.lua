@@ -28,6 +28,18 @@ function command.flatten(lists, all, seen)
   return all
 end
 
+---The names of those declared options that have a value.
+---@param values table
+---@param declared connote.Option[]
+---@return string[]
+function command.given(values, declared)
+  local names = {}
+  for _, option in ipairs(declared) do
+    names[#names + 1] = values[option[1]] and option[1] or nil
+  end
+  return names
+end
+
 ---An option's help, with its choices and its default.
 ---@param option connote.Option
 ---@return string

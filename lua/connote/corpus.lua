@@ -31,7 +31,7 @@ options.of.text = {
     default = "words",
     help = "how to cut the text, at anything but letters and digits or only at spaces",
   },
-  { "lowercase", type = "boolean", default = true, help = "put words in lower case" },
+  options.lowercase,
   options.encoding,
   options.threads,
   table.unpack(phrases.options),

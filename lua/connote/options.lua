@@ -36,6 +36,10 @@ options.threads = {
 options.seed = { "seed", type = "integer", default = 1, min = 0, help = "seeds the random numbers" }
 
 ---@type connote.Option
+options.lowercase =
+  { "lowercase", type = "boolean", default = true, help = "put words in lower case" }
+
+---@type connote.Option
 options.encoding = {
   "encoding",
   type = "string",

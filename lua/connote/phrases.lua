@@ -54,7 +54,7 @@ function phrases.join(handle, settings)
     settings.phrases = 1
   end
   for pass = 1, settings.phrases or 0 do
-    local before <close> = handle
+    local before <close> = handle --[[@as table]]
     local count
     handle, count = core.join(before, settings, phrases.memory)
     log.note("phrases, pass %d: joined %s", pass, log.count(count, "distinct pair"))

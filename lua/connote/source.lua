@@ -35,10 +35,7 @@ local READERS = {
 ---@param inputs table
 ---@return string? kind the one input that is given, if any
 local function kind_of(inputs)
-  local kinds = {}
-  for _, input in ipairs(options.of.source_inputs) do
-    kinds[#kinds + 1] = inputs[input[1]] and input[1] or nil
-  end
+  local kinds = command.given(inputs, options.of.source_inputs)
   if #kinds > 1 then
     errors.raise("give either --%s or --%s, not both", kinds[1], kinds[2])
   end

@@ -1,4 +1,5 @@
 -- The class that `cn.drift` returns, and the training of its pairs of models.
+local command = require "connote.command"
 local dates = require "connote.drift.dates"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
@@ -149,10 +150,7 @@ end
 ---@param settings table
 ---@return string kind the one input that is given
 local function kind_of(settings)
-  local kinds = {}
-  for _, input in ipairs(options.of.drift_inputs) do
-    kinds[#kinds + 1] = settings[input[1]] and input[1] or nil
-  end
+  local kinds = command.given(settings, options.of.drift_inputs)
   if #kinds ~= 1 then
     errors.raise "give just one of text, ngrams, counts and model"
   end

@@ -110,7 +110,7 @@ options.of.ngrams = {
     help = "skip tagged rows, which repeat the plain ones, or count them with their tags cut off"
       .. " as Kozlowski, Taddy and Evans did",
   },
-  { "lowercase", type = "boolean", default = true, help = "put words in lower case" },
+  options.lowercase,
   {
     "memory",
     type = "string",
