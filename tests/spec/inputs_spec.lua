@@ -185,7 +185,8 @@ describe("a Swedish locale", function()
     cn.load("m.txt"):save "m.bin"
     cn.files.write("r.csv", "Word,ÅLDER\nÖl,0.25\nget,1e-3\n")
     cn.read("r.csv"):save "read.csv"
-    local near = model:nearest("he", 5):save "near.csv"
+    local near = model:nearest("he", 5)
+    near:save "near.csv"
     model:graph({ k = 3, threshold = 0.5 }):save "g.graphml":save "g.tsv"
     cn.plot.bar(near, { x = "similarity", y = "word" }):save "figure.html"
     cn.files.write("t", ("a b c\n"):rep(20))
