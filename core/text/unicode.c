@@ -69,13 +69,28 @@ static bool has_presentation_form(cn_span word) {
   return false;
 }
 
+// Whether the compatibility form has a space that the word lacks, as that of a lone accent has.
+static bool gains_space(cn_span word) {
+  while (word.size) {
+    int32_t point = take(&word), parts[18]; // U+FDFA has the longest
+    utf8proc_ssize_t count = 0;
+    if (point >= 0x80)
+      count = utf8proc_decompose_char(point, parts, CN_COUNT(parts),
+                                      UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, NULL);
+    for (utf8proc_ssize_t i = 0; i < CN_MIN(count, (utf8proc_ssize_t)CN_COUNT(parts)); i++)
+      if (parts[i] == ' ')
+        return true;
+  }
+  return false;
+}
+
 static cn_status normalise_unicode(cn_job *job, cn_span word, bool lowercase, cn_buffer *normal) {
   // A byte decomposes into at most two code points; utf8proc encodes them back in place.
   size_t room = 2 * word.size + 1;
   CN_TRY(CN_RESERVE(job, normal->data, normal->capacity, room * sizeof(int32_t)));
   int32_t *points = (int32_t *)normal->data;
   utf8proc_option_t compose = UTF8PROC_COMPOSE | UTF8PROC_STABLE;
-  if (has_presentation_form(word))
+  if (has_presentation_form(word) && !gains_space(word))
     compose |= UTF8PROC_COMPAT;
   utf8proc_ssize_t count =
       utf8proc_decompose((const uint8_t *)word.data, (utf8proc_ssize_t)word.size, points,
