@@ -146,6 +146,11 @@ static cn_status take_layout(cn_job *job, cn_rows *rows, cn_span line, cn_span h
   layout->quoting |= cn_starts_with(heading, "\""); // R's write.table
   if (rows->header_line) {
     layout->size = rows->model->vector_size;
+    // Below word2vec's header, "well, 0.5" is word2vec's row for the word "well,".
+    cn_layout spaced = {' ', false, true, 1};
+    if (layout->size == 1 && strchr(",;", layout->separator) &&
+        cn_fields_take(&line, &spaced, 1, NULL))
+      *layout = spaced;
     return CN_OK;
   }
   if (layout->size == 0)
