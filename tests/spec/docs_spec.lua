@@ -191,7 +191,7 @@ describe("the manual", function()
   end)
 
   it("has a man page with the environment variables that the code reads", function()
-    local search = "grep -rhoE '(getenv|environment)[ (]\"CONNOTE_[A-Z]+' core lua"
+    local search = "grep -rhoE '(getenv|environment|flag)[ (]\"CONNOTE_[A-Z]+' core lua"
     local read, listed = {}, {}
     for name in support.shell(search).out:gmatch "CONNOTE_%u+" do
       read[name] = true

@@ -11,9 +11,11 @@ from harness import scratch, tokens
 DEFAULTS = {"vector_size": 300, "window": 5, "negative": 8, "min_count": 10, "epochs": 3}
 
 
-def gensim(text: pathlib.Path, out: pathlib.Path, **options: float) -> Timing:
-    code = f"""from gensim.models import Word2Vec
-model = Word2Vec(corpus_file=arg[1], sg=1, workers={THREADS}, **{DEFAULTS | options})
+def gensim(
+    text: pathlib.Path, out: pathlib.Path, source: str = "corpus_file=arg[1]", **options: float
+) -> Timing:
+    code = f"""from gensim.models.word2vec import LineSentence, Word2Vec
+model = Word2Vec({source}, sg=1, workers={THREADS}, **{DEFAULTS | options})
 model.wv.save_word2vec_format(arg[2], binary=True)"""
     return python(code, text, out)
 
@@ -48,19 +50,26 @@ def shuffled(text: pathlib.Path) -> pathlib.Path:
     return made(f"shuffled-{text.name}", lambda path: path.write_text("".join(lines)))
 
 
+# With corpus_file and several workers gensim lowers its rate more slowly than with lines, and after
+# few epochs on a small corpus the two modes give clearly different cosines. So both are compared.
+MODES = {"corpus_file": "corpus_file=arg[1]", "lines": "LineSentence(arg[1])"}
+
+
 def agreement(name: str, text: pathlib.Path, **options: float) -> None:
     options |= {"alpha": 0.025}
     paths = [scratch(f"{model}.bin") for model in ("ours", "gensim", "gensim-shuffled")]
-    first, second = ours(text, paths[0], **options), gensim(text, paths[1], **options)
-    gensim(shuffled(text), paths[2], **options, seed=2)
-    words = quality.load(paths[1]).index_to_key[:2000]
-    mine, theirs, again = (quality.cosines(path, words) for path in paths)
-    remark = (
-        f"r with gensim {np.corrcoef(mine, theirs)[0, 1]:.3f}"
-        f" (gensim on shuffled lines {np.corrcoef(again, theirs)[0, 1]:.3f});"
-        f" mean cosine {mine.mean():.3f} (gensim {theirs.mean():.3f}, shuffled {again.mean():.3f})"
-    )
-    report(f"same science: {name}", first, "gensim", second, remark)
+    first = ours(text, paths[0], **options)
+    for mode, source in MODES.items():
+        second = gensim(text, paths[1], source, **options)
+        gensim(shuffled(text), paths[2], source, **options, seed=2)
+        words = quality.load(paths[1]).index_to_key[:2000]
+        mine, theirs, again = (quality.cosines(path, words) for path in paths)
+        remark = (
+            f"r with gensim {np.corrcoef(mine, theirs)[0, 1]:.3f}"
+            f" (gensim on shuffled lines {np.corrcoef(again, theirs)[0, 1]:.3f});"
+            f" mean cosine {mine.mean():.3f} (gensim {theirs.mean():.3f})"
+        )
+        report(f"same science: {name}", first, f"gensim {mode}", second, remark)
 
 
 @case
