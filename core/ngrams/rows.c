@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum { YEAR_DIGITS = 4, COUNT_DIGITS = 18 };
 
 cn_status cn_fail_row(cn_job *job, const cn_block *block, const char *at, const char *problem) {
@@ -91,16 +95,40 @@ static inline cn_status read_line(cn_job *job, cn_row_reader *reader, cn_ngram_r
   return read_years(job, reader, batch, line.data + size, line.data + line.size);
 }
 
+// Bit i says whether text[i] is a newline, for 64 bytes. Rows are so short that finding their ends
+// together is faster than a call to memchr for each.
+static inline uint64_t newlines_in(const char *text) {
+  uint64_t found = 0;
+#ifdef __SSE2__
+  for (int i = 0; i < 64; i += 16) {
+    __m128i equal =
+        _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(text + i)), _mm_set1_epi8('\n'));
+    found |= (uint64_t)_mm_movemask_epi8(equal) << i;
+  }
+#else
+  for (int i = 0; i < 64; i++)
+    found |= (uint64_t)(text[i] == '\n') << i;
+#endif
+  return found;
+}
+
+static inline cn_status read_between(cn_job *job, cn_row_reader *reader, cn_ngram_rows *batch,
+                                     const char *start, const char *end) {
+  while (end > start && (unsigned char)end[-1] <= ' ')
+    end--;
+  return end > start ? read_line(job, reader, batch, (cn_span){start, (size_t)(end - start)})
+                     : CN_OK;
+}
+
 cn_status cn_read_rows(cn_job *job, cn_row_reader *reader, const cn_block *block) {
   cn_ngram_rows batch = {.block = block, .ngram = {block->text.data, 0}};
-  for (const char *at = block->text.data, *end = at + block->text.size; at < end;) {
-    const char *newline = memchr(at, '\n', (size_t)(end - at));
-    cn_span line = {at, (size_t)((newline ? newline : end) - at)};
-    at += line.size + 1;
-    while (line.size && (unsigned char)line.data[line.size - 1] <= ' ')
-      line.size--;
-    if (line.size)
-      CN_TRY(read_line(job, reader, &batch, line));
-  }
+  const char *start = block->text.data, *end = start + block->text.size;
+  for (const char *window = start; window < end; window += 64) // the block's padding allows it
+    for (uint64_t found = newlines_in(window); found; found &= found - 1) {
+      const char *newline = window + __builtin_ctzll(found);
+      CN_TRY(read_between(job, reader, &batch, start, newline));
+      start = newline + 1;
+    }
+  CN_TRY(read_between(job, reader, &batch, start, end));
   return hand_over(job, reader, &batch);
 }
