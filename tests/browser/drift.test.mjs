@@ -9,18 +9,28 @@ test("the drift report draws Lua's projections, and fits a phone", async () => {
   const text = source("lua/connote/samples/speeches/{185,198}*");
   const small = "--splits 2 --epochs 3 --vector-size 16 --words war peace";
   connote("drift", "--text", text, "--out", out, ...small.split(" "));
-  const [header, ...lines] = readFileSync(join(out, "report-projections.csv"), "utf8").trim().split("\n");
+  const [header, ...lines] = readFileSync(join(out, "report-projections.csv"), "utf8")
+    .trim()
+    .split("\n");
   const column = header.split(",").indexOf("projection");
   assert.ok(lines.length >= 4);
   const check = async (page) => {
     const drawn = await page.evaluate(() =>
-      connote.views.get("projections").plot.data.flatMap(({ y, hovertext }) => (hovertext ? y : [])),
+      connote.views
+        .get("projections")
+        .plot.data.flatMap(({ y, hovertext }) => (hovertext ? y : [])),
     );
     for (const line of lines) {
-      assert.ok(drawn.some((y) => y !== null && Math.abs(y - line.split(",")[column]) < 1e-6), line);
+      assert.ok(
+        drawn.some((y) => y !== null && Math.abs(y - line.split(",")[column]) < 1e-6),
+        line,
+      );
     }
     assert.match(await page.textContent("#neighbours tbody"), /1850-1859/);
-    assert.match(await page.textContent("body"), /moved beyond the noise floor from 1850-1859 to 1980-1989/);
+    assert.match(
+      await page.textContent("body"),
+      /moved beyond the noise floor from 1850-1859 to 1980-1989/,
+    );
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   };
   await withPage(join(out, "report.html"), check);

@@ -18,7 +18,11 @@ const nodes = (page, figure) =>
       connote.views
         .get(name)
         .network.nodes()
-        .map((node) => ({ ...node.data(), ...node.renderedPosition(), box: node.renderedBoundingBox() })),
+        .map((node) => ({
+          ...node.data(),
+          ...node.renderedPosition(),
+          box: node.renderedBoundingBox(),
+        })),
     figure,
   );
 
@@ -45,7 +49,10 @@ test("the translatability report shows the curves, pairs, clusters and networks"
     await page.locator("#least").getByRole("button", { name: "Previous" }).click();
     await drawn(page);
     assert.deepEqual(await nodes(page, "least"), least);
-    assert.equal(readFileSync(await download(page, "least", "PNG")).toString("latin1", 1, 4), "PNG");
+    assert.equal(
+      readFileSync(await download(page, "least", "PNG")).toString("latin1", 1, 4),
+      "PNG",
+    );
   }));
 
 test("on a phone the page and its networks fit", () =>

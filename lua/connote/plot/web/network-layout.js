@@ -64,7 +64,10 @@
       );
     for (const node of nodes) {
       for (let turn = 0, reach = 0; reach < width + height; reach = 3 * Math.sqrt(++turn)) {
-        const [x, y] = [node.x + reach * Math.cos(turn * 2.4), node.y + reach * Math.sin(turn * 2.4)];
+        const [x, y] = [
+          node.x + reach * Math.cos(turn * 2.4),
+          node.y + reach * Math.sin(turn * 2.4),
+        ];
         if (!free(node, x, y)) continue;
         Object.assign(node, { x, y });
         break;
