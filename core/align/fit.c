@@ -1,5 +1,7 @@
 #include "align/fit.h"
 
+#include "align/loss.h"
+#include "align/polar.h"
 #include "base/blas.h"
 #include "base/random.h"
 
@@ -19,15 +21,8 @@ static const double RIDGE = 1e-11;
 typedef struct {
   cn_moments moments;
   double *matrix, *gradient;
-  double *spare; // room for both factors of a singular value decomposition, and its values
+  double *spare; // room for one of them, or for the gram matrix
 } workspace;
-
-static double trace_of(const cn_moments *moments) {
-  double trace = 0;
-  for (size_t d = 0; d < moments->from_size; d++)
-    trace += moments->gram[d * moments->from_size + d];
-  return trace;
-}
 
 // The loss's greatest curvature, which is twice the gram matrix's largest eigenvalue, by the power
 // method. `direction` and `image` have room for from_size numbers.
@@ -78,12 +73,12 @@ static cn_status descend(cn_job *job, workspace *work, cn_fit_options options,
       previous[i] = plain;
     }
     loss = cn_loss_and_gradient(job, moments, work->matrix, work->gradient);
-    if (!(loss <= 2 * moments->squares))
+    if (!(loss <= 2 * moments->to_squares))
       return CN_FAIL(job, "gradient descent diverges at the rate %g; any rate up to 1 converges",
                      options.rate);
     run = loss > before ? 0 : run + 1;
     report->losses[report->count++] = loss;
-    report->settled = has_settled(report, options.rate, moments->squares);
+    report->settled = has_settled(report, options.rate, moments->to_squares);
     cn_report(job, (cn_progress){"aligning", "epochs", (double)report->count,
                                  options.stop_early ? 0 : (double)options.epochs, NULL});
   }
@@ -95,7 +90,7 @@ static cn_status solve_least_squares(cn_job *job, workspace *work) {
   const cn_moments *moments = &work->moments;
   size_t from = moments->from_size, to = moments->to_size;
   double *gram = memcpy(work->spare, moments->gram, from * from * sizeof(double));
-  double ridge = RIDGE * trace_of(moments) / (double)from;
+  double ridge = RIDGE * moments->from_squares / (double)from;
   for (size_t d = 0; d < from; d++)
     gram[d * from + d] += ridge;
   memcpy(work->matrix, moments->cross, from * to * sizeof(double));
@@ -105,19 +100,16 @@ static cn_status solve_least_squares(cn_job *job, workspace *work) {
   return problem ? CN_FAIL(job, "least squares has no solution for these pairs") : CN_OK;
 }
 
-// Schoenemann (1966): if cross = U S V', the best orthogonal W is U V'. LAPACK reads our rows as
-// columns, so it factors the transpose, and its results, read as rows, are V' and U.
-static cn_status solve_procrustes(cn_job *job, workspace *work) {
-  int from = (int)work->moments.from_size, to = (int)work->moments.to_size, rank = CN_MIN(from, to);
-  double *cross = memcpy(work->gradient, work->moments.cross, (size_t)from * to * sizeof(double));
-  double *u = work->spare, *v = u + (size_t)from * rank, *values = v + (size_t)rank * to;
-  int problem;
-  CN_BLAS(problem = cn_blas.LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'S', to, from, cross, to, values, v,
-                                           to, u, rank));
-  if (problem)
-    return CN_FAIL(job, "Procrustes has no solution for these pairs");
-  CN_BLAS(cn_blas.cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, from, to, rank, 1, u, rank,
-                              v, to, 0, work->matrix, to));
+static cn_status solve_directly(cn_job *job, workspace *work, cn_fit_method method,
+                                cn_fit_report *report) {
+  const cn_moments *moments = &work->moments;
+  CN_TRY(method == CN_PROCRUSTES ? cn_polar_factor(job, moments->cross, moments->from_size,
+                                                   moments->to_size, work->matrix)
+                                 : solve_least_squares(job, work));
+  report->losses[report->count++] =
+      moments->gram ? cn_loss_and_gradient(job, moments, work->matrix, work->gradient)
+                    : cn_loss_of_rotation(moments, work->matrix);
+  report->settled = true;
   return CN_OK;
 }
 
@@ -127,18 +119,16 @@ static cn_status fit(cn_job *job, cn_rows words, cn_rows translations, cn_fit_op
   if (options.centre) {
     CN_TRY(cn_rows_mean(job, words, mapping->from_mean));
     CN_TRY(cn_rows_mean(job, translations, mapping->to_mean));
+    words.mean = mapping->from_mean;
+    translations.mean = mapping->to_mean;
   }
-  CN_TRY(cn_moments_of(job, words, translations, mapping, &work->moments));
-  if (trace_of(&work->moments) == 0 || work->moments.squares == 0)
+  bool rotation = options.method == CN_PROCRUSTES && mapping->from_size == mapping->to_size;
+  cn_moment_options wanted = {.gram = !rotation, .as_floats = rotation};
+  CN_TRY(cn_moments_of(job, words, translations, wanted, &work->moments));
+  if (work->moments.from_squares == 0 || work->moments.to_squares == 0)
     return CN_FAIL(job, "the pairs have only one vector on a side, which is too few to fit");
-  if (options.method == CN_GRADIENT) {
-    CN_TRY(descend(job, work, options, report));
-  } else {
-    CN_TRY((options.method == CN_PROCRUSTES ? solve_procrustes : solve_least_squares)(job, work));
-    report->losses[report->count++] =
-        cn_loss_and_gradient(job, &work->moments, work->matrix, work->gradient);
-    report->settled = true;
-  }
+  CN_TRY(options.method == CN_GRADIENT ? descend(job, work, options, report)
+                                       : solve_directly(job, work, options.method, report));
   for (size_t i = 0; i < mapping->from_size; i++)
     for (size_t j = 0; j < mapping->to_size; j++)
       mapping->matrix[j * mapping->from_size + i] = work->matrix[i * mapping->to_size + j];
@@ -157,7 +147,7 @@ cn_status cn_fit(cn_job *job, cn_rows words, cn_rows translations, cn_fit_option
   mapping->to_mean = cn_alloc(job, to, sizeof(double));
   workspace work = {.matrix = cn_alloc(job, from * to, sizeof(double)),
                     .gradient = cn_alloc(job, from * to, sizeof(double)),
-                    .spare = cn_alloc(job, from * (from + to + 1), sizeof(double))};
+                    .spare = cn_alloc(job, from * most, sizeof(double))};
   cn_status status = fit(job, words, translations, options, &work, mapping, report);
   cn_moments_free(&work.moments);
   free(work.matrix);

@@ -1,7 +1,7 @@
 // Fitting a mapping to pairs of words.
 #pragma once
 
-#include "align/loss.h"
+#include "align/mapping.h"
 
 typedef enum { CN_GRADIENT, CN_LEAST_SQUARES, CN_PROCRUSTES } cn_fit_method;
 

@@ -26,11 +26,12 @@ cn_status cn_mapping_apply(cn_job *job, const cn_mapping *mapping, const cn_mode
   if (model->vector_size != expected)
     return CN_FAIL(job, "the mapping takes vectors of %zu numbers, but the model's have %zu",
                    expected, model->vector_size);
-  cn_rows rows = {.model = model, .count = model->words.count, .unit = mapping->unit};
-  cn_affine map = {mapping->from_mean, mapping->matrix, mapping->to_size,
-                   view == CN_MAPPED ? mapping->to_mean : NULL};
-  cn_affine centring = {.mean = mapping->to_mean};
-  return cn_model_derive(job, rows, view == CN_TARGET_CENTRED ? centring : map, result);
+  cn_rows rows = {.model = model,
+                  .count = model->words.count,
+                  .unit = mapping->unit,
+                  .mean = view == CN_TARGET_CENTRED ? mapping->to_mean : mapping->from_mean};
+  cn_affine map = {mapping->matrix, mapping->to_size, view == CN_MAPPED ? mapping->to_mean : NULL};
+  return cn_model_derive(job, rows, view == CN_TARGET_CENTRED ? (cn_affine){0} : map, result);
 }
 
 static cn_status write_sections(cn_job *job, const cn_mapping *mapping, cn_span info,

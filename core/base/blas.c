@@ -31,7 +31,7 @@ cn_status cn_blas_load(cn_job *job) {
     return CN_OK;
   CN_TRY(check_address_space(job));
   void *library;
-  CN_BLAS(library = dlopen(CN_BLAS_LIBRARY, RTLD_NOW | RTLD_GLOBAL));
+  CN_BLAS(library = dlopen(CN_BLAS_LIBRARY, RTLD_LAZY | RTLD_GLOBAL));
   void *lapacke = library ? dlopen(CN_LAPACKE_LIBRARY, RTLD_LAZY) : NULL;
 #define FIND(name) CN_TRY(find(job, #name[0] == 'L' ? lapacke : library, #name, &cn_blas.name));
   CN_BLAS_ROUTINES(FIND)

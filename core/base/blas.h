@@ -2,7 +2,7 @@
 // start-up, and reserves so much address space that it hangs under a tight `ulimit -v`.
 //
 //   CN_TRY(cn_blas_load(job));
-//   CN_BLAS(info = cn_blas.LAPACKE_dsyevd(LAPACK_ROW_MAJOR, 'V', 'U', n, matrix, n, values));
+//   CN_BLAS(squares = cn_blas.cblas_ddot(count, numbers, 1, numbers, 1));
 #pragma once
 
 #include "base/job.h"
@@ -15,11 +15,16 @@
 
 // The routines in use.
 #define CN_BLAS_ROUTINES(X)                                                                        \
-  X(cblas_dgemm)                                                                                   \
-  X(cblas_dsyrk)                                                                                   \
-  X(LAPACKE_dgesdd)                                                                                \
-  X(LAPACKE_dposv)                                                                                 \
-  X(LAPACKE_dsyevd)
+  X(cblas_ddot) \
+  X(cblas_dgemm) \
+  X(cblas_dsyrk) \
+  X(cblas_sgemm) \
+  X(cblas_ssyrk) \
+  X(LAPACKE_dgesdd) \
+  X(LAPACKE_dposv) \
+  X(LAPACKE_dpotrf_work) \
+  X(LAPACKE_dpotrs_work) \
+  X(LAPACKE_dsyevr)
 
 #define CN_BLAS_FIELD(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
 typedef struct {

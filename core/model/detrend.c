@@ -6,16 +6,16 @@ static void detrend(cn_job *job, cn_rows rows, size_t reach, double *sum, double
   size_t size = made->vector_size, from = 0, to = 0; // `sum` holds the rows from `from` up to `to`
   for (size_t i = 0; i < rows.count && cn_poll(job) == CN_OK; i++) {
     for (; to < rows.count && to <= i + reach; to++) {
-      cn_rows_load(rows, to, 1, NULL, row);
+      cn_rows_load(rows, to, 1, row);
       for (size_t d = 0; d < size; d++)
         sum[d] += row[d];
     }
     if (from + reach < i) {
-      cn_rows_load(rows, from++, 1, NULL, row);
+      cn_rows_load(rows, from++, 1, row);
       for (size_t d = 0; d < size; d++)
         sum[d] -= row[d];
     }
-    cn_rows_load(rows, i, 1, NULL, row);
+    cn_rows_load(rows, i, 1, row);
     for (size_t d = 0; d < size; d++)
       made->vectors[i * size + d] = (float)(row[d] - sum[d] / (double)(to - from));
   }

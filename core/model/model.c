@@ -23,22 +23,21 @@ void cn_model_free(cn_model *model) {
 }
 
 // Sums in a fixed order of lanes, which the compiler can vectorise without changing the result.
-#define SUM_IN_LANES(total, size, term)                                                            \
-  do {                                                                                             \
-    double lanes[LANES] = {0};                                                                     \
-    size_t whole = (size) - (size) % LANES;                                                        \
-    for (size_t start = 0; start < whole; start += LANES)                                          \
-      for (size_t lane = 0, d = start; lane < LANES; lane++, d++)                                  \
-        lanes[lane] += (term);                                                                     \
-    for (size_t d = whole; d < (size); d++)                                                        \
-      lanes[d - whole] += (term);                                                                  \
-    for (size_t lane = 0; lane < LANES; lane++)                                                    \
-      (total) += lanes[lane];                                                                      \
-  } while (0)
+double cn_squares_of(const float *numbers, size_t count) {
+  double lanes[LANES] = {0}, total = 0;
+  size_t whole = count - count % LANES;
+  for (size_t start = 0; start < whole; start += LANES)
+    for (size_t lane = 0, d = start; lane < LANES; lane++, d++)
+      lanes[lane] += (double)numbers[d] * numbers[d];
+  for (size_t d = whole; d < count; d++)
+    lanes[d - whole] += (double)numbers[d] * numbers[d];
+  for (size_t lane = 0; lane < LANES; lane++)
+    total += lanes[lane];
+  return total;
+}
 
 float cn_scale_of(const float *row, size_t size) {
-  double squares = 0;
-  SUM_IN_LANES(squares, size, (double)row[d] * row[d]);
+  double squares = cn_squares_of(row, size);
   if (squares == 0)
     return 0;
   float scale = (float)(1 / sqrt(squares));
@@ -71,14 +70,21 @@ static bool is_cased(const cn_words *words) {
   return capitals * WORDS_PER_STRAY_CAPITAL > seen;
 }
 
-cn_status cn_model_finish(cn_job *job, cn_model *model, const char *name, size_t *zero_rows) {
-  size_t count = model->words.count, size = model->vector_size, zeros = 0;
+static cn_status measure_rows(cn_job *job, cn_model *model) {
+  size_t count = model->words.count, size = model->vector_size;
   model->scales = cn_alloc(job, count, sizeof *model->scales);
   if (!model->scales)
     return CN_FAILED;
 #pragma omp parallel for num_threads(job->threads) if (count * size > PARALLEL_NUMBERS)
   for (size_t id = 0; id < count; id++)
     model->scales[id] = cn_scale_of(cn_model_row(model, id), size);
+  return CN_OK;
+}
+
+cn_status cn_model_finish(cn_job *job, cn_model *model, const char *name, size_t *zero_rows) {
+  size_t count = model->words.count, zeros = 0;
+  if (!model->scales)
+    CN_TRY(measure_rows(job, model));
   for (size_t id = 0; id < count; id++) {
     zeros += model->scales[id] == 0;
     if (isnan(model->scales[id])) {

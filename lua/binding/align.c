@@ -58,8 +58,8 @@ static int fit(lua_State *L) {
   luaL_argcheck(L, count > 0 && count == partners, 4, "expected a partner for each word");
   cn_fit_report report = {.losses = bind_array(L, options.epochs, sizeof(double))};
   cn_mapping *mapping = bind_new(L, &mapping_class);
-  cn_rows words = {bind_whole_model(L, 1), from_ids, count, unit};
-  cn_rows translations = {bind_whole_model(L, 2), to_ids, count, unit};
+  cn_rows words = {bind_whole_model(L, 1), from_ids, count, unit, NULL};
+  cn_rows translations = {bind_whole_model(L, 2), to_ids, count, unit, NULL};
   cn_job job = bind_begin(threads);
   bind_end(L, &job, cn_fit(&job, words, translations, options, mapping, &report));
   bind_account(L, mapping->from_size * mapping->to_size * sizeof(double));

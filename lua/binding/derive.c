@@ -3,6 +3,7 @@
 #include "model/derive.h"
 #include "base/bounds.h"
 #include "binding/objects.h"
+#include "model/components.h"
 #include "model/detrend.h"
 
 #include <string.h>
@@ -25,24 +26,26 @@ static int mean(lua_State *L) {
   return 1;
 }
 
-// components(model, words, unit, mean, count) -> vector of all variances, list of components
+// components(model, words, unit, mean, count) -> total variance, vector of the components'
+// variances, list of components
 static int components(lua_State *L) {
   lua_settop(L, 5);
   size_t size = bind_model(L, 1)->vector_size, count = bind_size(L, 5, 1, size);
   const bind_vector *centre = bind_check_vector(L, 4, size);
-  bind_vector *variances = bind_new_vector(L, size);
-  double *matrix = bind_array(L, count * size, sizeof *matrix);
+  bind_vector *variances = bind_new_vector(L, count);
+  double *matrix = bind_array(L, count * size, sizeof *matrix), total;
   cn_rows rows = rows_of(L);
+  rows.mean = centre->values;
   cn_job job = bind_begin(0);
-  bind_end(L, &job,
-           cn_rows_components(&job, rows, centre->values, count, matrix, variances->values));
+  bind_end(L, &job, cn_rows_components(&job, rows, count, matrix, variances->values, &total));
+  lua_pushnumber(L, total);
   lua_pushvalue(L, 6);
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {
     memcpy(bind_new_vector(L, size)->values, matrix + i * size, size * sizeof *matrix);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
-  return 2;
+  return 3;
 }
 
 // model(model, words, unit, [mean], [list of the matrix's rows]) -> model
@@ -50,12 +53,14 @@ static int model(lua_State *L) {
   lua_settop(L, 5);
   cn_model *made = bind_new(L, &bind_model_class);
   size_t size = bind_model(L, 1)->vector_size;
-  cn_affine map = {.mean = lua_isnil(L, 4) ? NULL : bind_check_vector(L, 4, size)->values};
+  const double *centre = lua_isnil(L, 4) ? NULL : bind_check_vector(L, 4, size)->values;
+  cn_affine map = {0};
   if (lua_istable(L, 5))
     map.matrix = bind_matrix(L, 5, size, &map.size);
   if (map.matrix && (map.size == 0 || map.size > CN_MAX_VECTOR_SIZE))
     bind_raise(L, "a vector has from 1 to %d numbers", CN_MAX_VECTOR_SIZE);
   cn_rows rows = rows_of(L);
+  rows.mean = centre;
   cn_job job = bind_begin(0);
   bind_end(L, &job, cn_model_derive(&job, rows, map, made));
   bind_account_model(L, made);

@@ -1,7 +1,10 @@
-// The loss and its gradient, against the sum over pairs as the paper writes it.
+// The moments, the loss and its gradient, against sums over the pairs as the paper writes them; and
+// polar factors, against the factors that a matrix was made of.
 #include "check.h"
 
 #include "align/loss.h"
+#include "align/polar.h"
+#include "base/blas.h"
 #include "base/random.h"
 
 // More pairs than a batch and more numbers than a tile, neither a multiple.
@@ -33,10 +36,9 @@ static void gradient_equals_a_numerical_one(void **state) {
     matrix[i] = cn_random_unit(&stream) - 0.5;
   cn_job job = {.threads = 2};
   cn_model from = {.vector_size = FROM, .vectors = x}, to = {.vector_size = TO, .vectors = z};
-  cn_mapping shape = {.from_size = FROM, .to_size = TO};
   cn_moments moments = {0};
   assert_int_equal(cn_moments_of(&job, (cn_rows){.model = &from, .count = PAIRS},
-                                 (cn_rows){.model = &to, .count = PAIRS}, &shape, &moments),
+                                 (cn_rows){.model = &to, .count = PAIRS}, (cn_moment_options){.gram = true}, &moments),
                    CN_OK);
   assert_near(cn_loss_and_gradient(&job, &moments, matrix, gradient), plain_loss(), 1e-10);
   cn_moments_free(&moments);
@@ -52,7 +54,95 @@ static void gradient_equals_a_numerical_one(void **state) {
   }
 }
 
+static cn_moments moments_in_floats(const cn_model *from, const cn_model *to, int threads) {
+  cn_job job = {.threads = threads};
+  cn_moments moments = {0};
+  assert_int_equal(cn_moments_of(&job, (cn_rows){.model = from, .count = PAIRS},
+                                 (cn_rows){.model = to, .count = PAIRS},
+                                 (cn_moment_options){.gram = true, .as_floats = true}, &moments),
+                   CN_OK);
+  return moments;
+}
+
+// The squares of one side would overflow a float, and those of the other vanish.
+static void floats_give_the_moments_at_any_scale(void **state) {
+  (void)state;
+  static float x_scales[PAIRS], z_scales[PAIRS];
+  cn_random stream = {2};
+  for (size_t i = 0; i < CN_COUNT(x); i++)
+    x[i] = (float)(1e25 * cn_random_unit(&stream));
+  for (size_t i = 0; i < CN_COUNT(z); i++)
+    z[i] = (float)(1e-25 * cn_random_unit(&stream));
+  for (size_t pair = 0; pair < PAIRS; pair++) {
+    x_scales[pair] = cn_scale_of(x + pair * FROM, FROM);
+    z_scales[pair] = cn_scale_of(z + pair * TO, TO);
+  }
+  cn_model from = {.vector_size = FROM, .vectors = x, .scales = x_scales};
+  cn_model to = {.vector_size = TO, .vectors = z, .scales = z_scales};
+  cn_moments one = moments_in_floats(&from, &to, 1), three = moments_in_floats(&from, &to, 3);
+  assert_memory_equal(one.gram, three.gram, sizeof(double) * FROM * FROM);
+  assert_memory_equal(one.cross, three.cross, sizeof(double) * CELLS);
+  for (size_t i = 0; i < FROM; i++)
+    for (size_t j = 0; j < TO; j++) {
+      double gram = 0, cross = 0;
+      for (size_t pair = 0; pair < PAIRS; pair++) {
+        gram += (double)x[pair * FROM + i] * x[pair * FROM + j] / PAIRS;
+        cross += (double)x[pair * FROM + i] * z[pair * TO + j] / PAIRS;
+      }
+      assert_near(one.gram[i * FROM + j] / gram, 1, 1e-6);
+      assert_near(one.cross[i * TO + j] / cross, 1, 1e-6);
+    }
+  cn_moments_free(&one);
+  cn_moments_free(&three);
+}
+
+// Multiplies a FROM x FROM matrix, from the left or the right, by a reflection that `seed` picks.
+static void reflect(double *square, bool from_left, uint64_t seed) {
+  double normal[FROM], squares = 0;
+  cn_random stream = {seed};
+  for (size_t d = 0; d < FROM; d++) {
+    normal[d] = cn_random_unit(&stream) - 0.5;
+    squares += normal[d] * normal[d];
+  }
+  size_t along = from_left ? FROM : 1, across = from_left ? 1 : FROM;
+  for (size_t line = 0; line < FROM; line++) {
+    double dot = 0;
+    for (size_t d = 0; d < FROM; d++)
+      dot += square[line * across + d * along] * normal[d];
+    for (size_t d = 0; d < FROM; d++)
+      square[line * across + d * along] -= 2 * dot / squares * normal[d];
+  }
+}
+
+// U S V', where the singular values fall evenly in logarithm from 1 to `least`.
+static void compose(double least, double *square) {
+  for (size_t i = 0; i < (size_t)FROM * FROM; i++)
+    square[i] = i % (FROM + 1) ? 0 : pow(least, (double)i / (FROM * FROM - 1));
+  for (uint64_t seed = 0; seed < 200; seed++)
+    reflect(square, seed % 2, seed);
+}
+
+// The last is too nearly singular for the iteration.
+static void polar_factor_is_the_matrix_without_its_singular_values(void **state) {
+  (void)state;
+  static double square[FROM * FROM], factor[FROM * FROM], one[FROM * FROM], three[FROM * FROM];
+  static const double leasts[] = {1, 0.1, 1e-3, 1e-5, 1e-6, 1e-8};
+  assert_int_equal(cn_blas_load(&(cn_job){.threads = 3}), CN_OK);
+  compose(1, factor);
+  for (size_t i = 0; i < CN_COUNT(leasts); i++) {
+    compose(leasts[i], square);
+    assert_int_equal(cn_polar_factor(&(cn_job){.threads = 1}, square, FROM, FROM, one), CN_OK);
+    assert_int_equal(cn_polar_factor(&(cn_job){.threads = 3}, square, FROM, FROM, three), CN_OK);
+    assert_memory_equal(one, three, sizeof one);
+    for (size_t cell = 0; cell < CN_COUNT(one); cell++)
+      assert_near(one[cell], factor[cell], 1e-7);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(gradient_equals_a_numerical_one)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(gradient_equals_a_numerical_one),
+      cmocka_unit_test(floats_give_the_moments_at_any_scale),
+      cmocka_unit_test(polar_factor_is_the_matrix_without_its_singular_values)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -114,16 +114,13 @@ function Model:pca(count, given)
     errors.raise("%s need more than %s", log.count(count, "component"), log.count(size, "word"))
   end
   local mean = core.mean(handle, words, settings.unit)
-  local all, components = core.components(handle, words, settings.unit, mean, count)
-  local total, variances, explained = 0, {}, {}
-  for i = 1, #all do
-    total = total + all[i]
-  end
+  local total, along, components = core.components(handle, words, settings.unit, mean, count)
+  local variances, explained = {}, {}
   if total == 0 then
     errors.raise "the words all have the same vector, so there are no principal components"
   end
   for i = 1, count do
-    variances[i], explained[i] = all[i], all[i] / total
+    variances[i], explained[i] = along[i], along[i] / total
   end
   return setmetatable({
     model = self,
