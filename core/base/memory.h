@@ -32,6 +32,16 @@ static inline bool cn_starts_with(cn_span text, const char *prefix) {
   return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool cn_equals(cn_span text, const char *other) {
+  return text.size == strlen(other) && cn_starts_with(text, other);
+}
+
+// Negative, zero or positive, in byte order.
+static inline int cn_compare(cn_span a, cn_span b) {
+  int order = memcmp(a.data, b.data, CN_MIN(a.size, b.size));
+  return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
 // Growable bytes; all zeros is an empty buffer.
 typedef struct {
   char *data;

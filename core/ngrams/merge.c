@@ -31,11 +31,6 @@ typedef struct {
   size_t word_capacity;
 } merger;
 
-static int compare_words(cn_span a, cn_span b) {
-  int order = memcmp(a.data, b.data, CN_MIN(a.size, b.size));
-  return order ? order : (a.size > b.size) - (a.size < b.size);
-}
-
 static cn_span next_word(const input *from) {
   return cn_words_get(&from->counts->words, from->word);
 }
@@ -45,7 +40,7 @@ static input *earliest_word(merger *self) {
   input *best = NULL;
   for (input *from = self->inputs; from < self->inputs + self->count; from++)
     if (from->word < from->counts->words.count &&
-        (!best || compare_words(next_word(from), next_word(best)) < 0))
+        (!best || cn_compare(next_word(from), next_word(best)) < 0))
       best = from;
   return best;
 }

@@ -1,6 +1,7 @@
 #include "text/words.h"
 
 #include "base/bounds.h"
+#include "base/sort.h"
 
 #include <string.h>
 
@@ -86,31 +87,36 @@ cn_status cn_words_add(cn_job *job, cn_words *words, cn_span word, uint32_t *id)
 }
 
 typedef struct {
-  uint64_t count;
-  const char *text;
-  uint32_t size, id;
-} ranked_word;
+  const cn_words *words;
+  const uint64_t *counts;
+} ranking;
 
-static int compare_rank(const void *left, const void *right) {
-  const ranked_word *a = left, *b = right;
-  if (a->count != b->count)
-    return a->count > b->count ? -1 : 1;
-  int order = memcmp(a->text, b->text, CN_MIN(a->size, b->size));
-  return order ? order : (a->size > b->size) - (a->size < b->size);
+static bool ranks_before(const void *context, size_t a, size_t b) {
+  const ranking *by = context;
+  if (by->counts[a] != by->counts[b])
+    return by->counts[a] > by->counts[b];
+  return cn_compare(cn_words_get(by->words, a), cn_words_get(by->words, b)) < 0;
+}
+
+// Most words are rare and tie on their count, so their keys go on with their first letters.
+static uint64_t rank_key(cn_span word, uint64_t count) {
+  enum { RARE = 255, COUNT_SHIFT = 56 };
+  if (count < RARE)
+    return (RARE - count) << COUNT_SHIFT | cn_text_key(word) >> (64 - COUNT_SHIFT);
+  uint64_t most = ((uint64_t)1 << COUNT_SHIFT) - 1;
+  return most - CN_MIN(count, most);
 }
 
 cn_status cn_words_rank(cn_job *job, const cn_words *words, const uint64_t *counts,
                         uint32_t *order) {
-  ranked_word *ranked = cn_alloc(job, words->count, sizeof *ranked);
+  cn_keyed *ranked = cn_alloc_large(job, words->count, 2 * sizeof *ranked);
   if (!ranked)
     return CN_FAILED;
-  for (uint32_t id = 0; id < words->count; id++) {
-    cn_span word = cn_words_get(words, id);
-    ranked[id] = (ranked_word){counts[id], word.data, (uint32_t)word.size, id};
-  }
-  qsort(ranked, words->count, sizeof *ranked, compare_rank);
+  for (size_t id = 0; id < words->count; id++)
+    ranked[id] = (cn_keyed){rank_key(cn_words_get(words, id), counts[id]), id};
+  cn_sort(ranked, words->count, ranks_before, &(ranking){words, counts});
   for (size_t i = 0; i < words->count; i++)
-    order[i] = ranked[i].id;
+    order[i] = (uint32_t)ranked[i].place;
   free(ranked);
   return CN_OK;
 }

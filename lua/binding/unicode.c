@@ -19,15 +19,10 @@ static int normalise(lua_State *L) {
 // valid(text) -> the text with U+FFFD for each byte that is not UTF-8
 static int valid(lua_State *L) {
   cn_span text = bind_span(L, 1);
-  luaL_Buffer mended;
-  luaL_buffinit(L, &mended);
-  for (size_t good; (good = cn_utf8_valid(text)) < text.size;) {
-    luaL_addlstring(&mended, text.data, good);
-    luaL_addstring(&mended, "\xef\xbf\xbd");
-    text = (cn_span){text.data + good + 1, text.size - good - 1};
-  }
-  luaL_addlstring(&mended, text.data, text.size);
-  luaL_pushresult(&mended);
+  cn_buffer *mended = bind_buffer(L);
+  cn_job job = bind_quick();
+  bind_end(L, &job, cn_utf8_mend(&job, &text, mended));
+  bind_push_span(L, text);
   return 1;
 }
 
@@ -46,9 +41,7 @@ static int distance(lua_State *L) {
 
 // before(a, b) -> whether a sorts first by bytes; Lua's own `<` follows the locale
 static int before(lua_State *L) {
-  cn_span a = bind_span(L, 1), b = bind_span(L, 2);
-  int order = memcmp(a.data, b.data, CN_MIN(a.size, b.size));
-  lua_pushboolean(L, order ? order < 0 : a.size < b.size);
+  lua_pushboolean(L, cn_compare(bind_span(L, 1), bind_span(L, 2)) < 0);
   return 1;
 }
 

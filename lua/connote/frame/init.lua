@@ -1,6 +1,6 @@
 -- A frame is an array of rows with named fields. Its verbs return new frames.
 local collections = require "connote.collections"
-local csv = require "connote.frame.csv"
+local core = require "connote.core.frame"
 local display = require "connote.frame.display"
 local errors = require "connote.errors"
 local files = require "connote.files"
@@ -46,6 +46,16 @@ local function columns_of(rows)
   return columns
 end
 
+---Makes a frame of a new list of rows and a new list of names, without copying or checking them.
+---@param rows connote.Row[]
+---@param columns string[]
+---@return connote.Frame
+function frame.adopt(rows, columns)
+  ---@cast rows connote.Frame
+  rows.columns = columns
+  return setmetatable(rows, Frame)
+end
+
 ---A frame of the given rows.
 ---@param rows? connote.Row[]
 ---@param columns? string[] their order; by default text comes first, then numbers
@@ -57,10 +67,9 @@ function frame.new(rows, columns)
   end
   local self = {}
   for i, row in ipairs(rows) do
-    self[i] = errors.expect(row, "table", "a row")
+    self[i] = type(row) == "table" and row or errors.expect(row, "table", "a row")
   end
-  self.columns = columns and collections.copy(columns) or columns_of(rows)
-  return setmetatable(self, Frame)
+  return frame.adopt(self, columns and collections.copy(columns) or columns_of(rows))
 end
 
 ---A frame too long to hold as tables: each row is made when it is asked for, and not kept.
@@ -205,26 +214,8 @@ function Frame:with(name, compute)
   return frame.new(rows, with_columns(self.columns, { name }))
 end
 
----Negative when `a` sorts first. Numbers come before text, and empty cells last either way.
----@param a any
----@param b any
----@param descending boolean
----@return integer
-local function compare(a, b, descending)
-  local a_empty, b_empty = a == nil or a ~= a, b == nil or b ~= b
-  if a == b or a_empty or b_empty then
-    return (a_empty and 1 or 0) - (b_empty and 1 or 0)
-  end
-  local first = type(a) == "number"
-  if type(a) == "number" and type(b) == "number" then
-    first = a < b
-  elseif type(a) ~= "number" and type(b) ~= "number" then
-    first = unicode.before(tostring(a), tostring(b))
-  end
-  return first ~= descending and -1 or 1
-end
-
----The rows in order of one column or several. Equal rows keep their order.
+---The rows in order of one column or several. Numbers come before text, and empty cells last either
+---way. Equal rows keep their order.
 ---@param by string|string[]
 ---@param direction? "ascending"|"descending"
 ---@return connote.Frame
@@ -233,23 +224,7 @@ function Frame:sort(by, direction)
   local names = column_list(self, by)
   local choices = { "ascending", "descending" }
   local descending = options.value(direction, { "direction", choices = choices }) == "descending"
-  local order = {}
-  for i = 1, #self do
-    order[i] = i
-  end
-  table.sort(order, function(i, j)
-    for _, name in ipairs(names) do
-      local sign = compare(self[i][name], self[j][name], descending)
-      if sign ~= 0 then
-        return sign < 0
-      end
-    end
-    return i < j
-  end)
-  for place, i in ipairs(order) do
-    order[place] = self[i]
-  end
-  return frame.new(order, self.columns)
+  return frame.adopt(core.sort(self, names, descending), collections.copy(self.columns))
 end
 
 ---@param self connote.Frame
@@ -330,7 +305,11 @@ function Frame:save(path)
   if OTHER_FORMATS[ending] then
     errors.raise("cannot save %s: a frame is saved as .csv or .tsv, which spreadsheets open", path)
   end
-  files.write(path, csv.encode(self, ending == "tsv" and "\t" or ","))
+  local quoted = {}
+  for i, name in ipairs(self.columns) do
+    quoted[i] = unicode.normalise(name, true) ~= name -- the reader lower-cases bare names
+  end
+  files.write(path, core.csv(self, self.columns, ending == "tsv" and "\t" or ",", quoted))
   return path
 end
 

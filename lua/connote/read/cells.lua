@@ -1,32 +1,36 @@
 -- The first stage of reading a table: a file's text becomes rows of cells.
+local core = require "connote.core.grid"
 local errors = require "connote.errors"
 local files = require "connote.files"
-local lpeg = require "lpeg"
 
----A quoted cell starts with a NUL, which no text holds. `at` is where the row starts in the text.
----@alias connote.Cells { at: integer, [integer]: string }
+---A row that is not empty. A quoted cell starts with a NUL, which no text holds.
+---@class connote.Cells
+---@field [integer] string
+---@field at integer where it starts in the text
+---@field filled integer how many of its cells are not empty
+---@field width integer the place of the last such
+---@field after_gap boolean whether it follows an empty row
 
 ---@class connote.Sheet
 ---@field path string
 ---@field text string
----@field rows connote.Cells[] with the empty ones
+---@field grid userdata the core's cells
+---@field rows connote.Cells[] each is made when it is first asked for
 ---@field quotes_mark_text boolean as R and `frame:save` use them, and not around every cell
 
-local cells = {}
+local cells = {
+  ---@type fun(text: string): string
+  trim = core.trim,
+  ---Whether text is a number, with either decimal mark.
+  ---@type fun(text: string): boolean
+  is_number = core.is_number,
+  ---Whether text says that there is no value, as "NA" does among numbers.
+  ---@type fun(text: string): boolean
+  is_gap = core.is_gap,
+}
 
 local SEPARATORS = { "\t", ";", "|", "," } -- the rarer a mark is inside cells, the earlier
 local SAMPLE_BYTES = 1 << 14
-local P, S = lpeg.P, lpeg.S
-local NEWLINE = P "\r\n" + S "\r\n"
-local BLANK = S " \t" + "\u{A0}" + "\u{200B}" + "\u{FEFF}" + "\u{202F}" + "\u{3000}"
-local TRIMMED = BLANK ^ 0 * lpeg.C((BLANK ^ 0 * (1 - BLANK) ^ 1) ^ 0)
-
----@param text string
----@return string
-function cells.trim(text)
-  local first, last = text:byte(1) or 33, text:byte(-1) or 33
-  return first > 32 and first < 128 and last > 32 and last < 128 and text or TRIMMED:match(text)
-end
 
 ---A cell's text, whether or not it was quoted.
 ---@param cell? string
@@ -39,7 +43,7 @@ end
 ---@param cell string
 ---@return boolean
 function cells.is_literal(cell)
-  return cell:byte() == 0 and not cell:find "^\0[^']*,%d"
+  return cell:byte() == 0 and core.is_literal(cell:sub(2))
 end
 
 ---Raises an error about the line at a position in the text.
@@ -52,63 +56,21 @@ function cells.fail(sheet, at, message, ...)
   errors.raise("%s:%d: %s", sheet.path, breaks + 1, message:format(...))
 end
 
----Gives the rows, and the position at which a quote that is never closed stopped it.
----@param separator? string nil for one cell a line; " " for any run of spaces
----@return table pattern
-local function grammar(separator)
-  local spaced = separator == " "
-  local dash = (P "-" + "\u{2013}") * S " \t" ^ 1 * #(1 - S " \t\r\n" - lpeg.R "09") -- as in "rich - poor"
-  local between = spaced and S " \t" ^ 1 * dash ^ -1 or P(separator or false)
-  local pad = BLANK - (spaced and P(false) or between)
-  local ending = between + NEWLINE
-  local inside = (P '""' / '"' + (1 - P '"') ^ 1) ^ 0
-  local quoted = lpeg.Cs(P '"' / "\0" * inside * (P '"' / "")) * #(pad ^ 0 * ending + ending)
-  local stop = S("\r\n" .. (separator or ""))
-  local letters = ((lpeg.R "!~" - stop) ^ 1 + (1 - stop - BLANK)) ^ 1
-  local gap = spaced and pad - between or pad
-  local plain = lpeg.C((gap ^ 0 * letters) ^ 0)
-  if separator == "," or separator == ";" then
-    plain = -P '"' * plain -- elsewhere a stray quote is a word, as in dictionaries made from text
-  elseif separator then
-    quoted = quoted - P('"' .. separator .. '"') * NEWLINE -- the entry that translates " as "
-  end
-  local cell = pad ^ 0 * (quoted + plain) * gap ^ 0
-  local markdown = P "```" + "|" * S " :" ^ 0 * "---" -- a fence, or the rule below a header
-  local comment = (P "# " - "# #" + markdown) * (1 - NEWLINE) ^ 0
-  local row = lpeg.Ct(lpeg.Cg(lpeg.Cp(), "at") * (comment + cell * (between * cell) ^ 0))
-  return lpeg.Ct((row * NEWLINE) ^ 0) * lpeg.Cp()
-end
-
----How many cells of a row are filled, and the place of the last such.
----@param row connote.Cells
----@return integer count
----@return integer last
-function cells.filled(row)
-  local count, last = 0, 0
-  for i = 1, #row do
-    if row[i] ~= "" and row[i] ~= "\0" then
-      count, last = count + 1, i
-    end
-  end
-  return count, last
-end
-
 ---How well a separator explains a sample: 3 if it splits every row below a short title, 2 if most
 ---rows, 1 if it only ends them, and 0 if it is no separator.
 ---@param sample string
 ---@param separator string
 ---@return integer
 local function fitness(sample, separator)
-  local rows, split, present, title, widths, even = 0, 0, 0, 0, nil, true
-  for _, row in ipairs((grammar(separator):match(sample))) do
-    local count = cells.filled(row)
-    if count > 0 then
-      rows, split = rows + 1, split + (count > 1 and 1 or 0)
-      present, title = present + (#row > 1 and 1 or 0), split == 0 and rows or title
-      -- A quoted header may lack its corner, as R writes it.
-      even = even and count == (widths or count)
-      widths = not (rows == 1 and row[1]:byte() == 0) and count or nil
-    end
+  local split, present, title, widths, even = 0, 0, 0, nil, true
+  local grid <close>, rows = core.parse(sample, separator)
+  for i = 1, rows do
+    local row = core.row(grid, i)
+    split = split + (row.filled > 1 and 1 or 0)
+    present, title = present + (#row > 1 and 1 or 0), split == 0 and i or title
+    -- A quoted header may lack its corner, as R writes it.
+    even = even and row.filled == (widths or row.filled)
+    widths = not (i == 1 and row[1]:byte() == 0) and row.filled or nil
   end
   if split > 0 and split == rows - title and split >= math.min(title, 2) and title <= 10 then
     return (split >= title or title < 4) and (separator ~= " " or even) and 3 or 2
@@ -166,20 +128,23 @@ local function open(path, encoding)
   return sheet
 end
 
----Whether a table of several rows and columns has quotes around every cell.
----@param rows connote.Cells[]
----@return boolean
-local function is_all_quoted(rows)
-  local wide = 0
-  for _, row in ipairs(rows) do
-    for _, cell in ipairs(row) do
-      if cell:byte() ~= 0 and cell ~= "" then
-        return false
+---@param grid userdata
+---@param count integer
+---@param offset integer how many bytes of the text came before the grid's
+---@return connote.Cells[]
+local function rows_of(grid, count, offset)
+  return setmetatable({}, {
+    __len = function()
+      return count
+    end,
+    __index = function(rows, index)
+      local row = index >= 1 and index <= count and core.row(grid, index) or nil
+      if row then
+        row.at, rows[index] = row.at + offset, row
       end
-    end
-    wide = wide + (#row > 1 and 1 or 0)
-  end
-  return wide > 1
+      return row
+    end,
+  })
 end
 
 ---@param path string
@@ -193,11 +158,12 @@ function cells.read(path, settings, spaces)
   local sheet = open(path, settings.encoding)
   local declared, start = sheet.text:match '^"?[Ss][Ee][Pp]=([^\r\n])"?[,;\t ]*[\r\n]()'
   local separator = settings.separator or declared or separator_of(sheet.text, spaces)
-  local rows, stop = grammar(separator):match(sheet.text, start)
-  if stop <= #sheet.text then
-    cells.fail(sheet, stop, 'a cell starts with a quote (") but does not end with one')
+  local text, offset = start and sheet.text:sub(start) or sheet.text, (start or 1) - 1
+  local grid, count, all_quoted, read = core.parse(text, separator)
+  if read < #text then
+    cells.fail(sheet, offset + read + 1, 'a cell starts with a quote (") but does not end with one')
   end
-  sheet.rows, sheet.quotes_mark_text = rows, not is_all_quoted(rows)
+  sheet.grid, sheet.rows, sheet.quotes_mark_text = grid, rows_of(grid, count, offset), not all_quoted
   return sheet
 end
 

@@ -1,11 +1,10 @@
 -- The last stage of reading a table: its columns get names and types, and become a frame.
 local cells = require "connote.read.cells"
-local csv = require "connote.frame.csv"
+local core = require "connote.core.grid"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
 local layout = require "connote.read.layout"
 local log = require "connote.log"
-local numbers = require "connote.read.numbers"
 local unicode = require "connote.core.unicode"
 
 ---@class connote.Column
@@ -13,7 +12,9 @@ local unicode = require "connote.core.unicode"
 ---@field name string
 ---@field kind "empty"|"text"|"boolean"|"number" a few cells of text may stand among numbers
 ---@field quoted_is_text boolean
----@field marks table<string, true> the decimal marks that its numbers are sure to have
+---@field point? boolean some of its numbers are sure to have a decimal point
+---@field comma? boolean or a decimal comma
+---@field decimal? string the mark to go by where either would do
 
 ---What the caller knows about a table.
 ---@class connote.TableHints
@@ -23,46 +24,11 @@ local unicode = require "connote.core.unicode"
 
 local columns = {}
 
-local SAMPLE_ROWS = 200
-local BOOLEANS = { ["true"] = true, ["false"] = false }
-
 ---A cell as text, without the apostrophe that keeps a spreadsheet from running it.
 ---@param cell string
 ---@return string
 local function text_of(cell)
-  return csv.unguard(cells.text(cell))
-end
-
----@param body connote.Cells[]
----@param column connote.Column
----@param tolerance integer how many cells of text a column of numbers may hold
-local function classify(body, column, tolerance)
-  local numeric, boolean, gaps, other = 0, 0, 0, 0
-  for _, row in ipairs(body) do
-    local cell = row[column.place] or ""
-    local text, literal =
-      cells.trim(cells.text(cell)), column.quoted_is_text and cells.is_literal(cell)
-    if not literal and numbers.is(text) then
-      numeric = numeric + 1
-      local mark = text:match "([.,])[^.,]*$"
-      if mark and not column.marks[mark] then
-        column.marks[numbers.evidence(text) or ""] = true
-      end
-    elseif not literal and BOOLEANS[text] ~= nil then
-      boolean = boolean + 1
-    elseif cell == "" or cell == "\0" or not literal and numbers.is_gap(text) then
-      gaps = gaps + (text == "" and not literal and 0 or 1)
-    else
-      other = other + 1
-    end
-    if other > math.min(tolerance, numeric + SAMPLE_ROWS) then
-      break
-    end
-  end
-  column.kind = other <= tolerance and numeric > other + boolean and "number"
-    or boolean > 0 and numeric + other == 0 and "boolean"
-    or numeric + boolean + other + gaps > 0 and "text"
-    or "empty"
+  return core.unguard(cells.text(cell))
 end
 
 ---The number of columns. A row that is wider than the header raises.
@@ -75,20 +41,16 @@ local function width_of(sheet, shape)
     table.insert(header, 1, "") -- R's write.table leaves out the corner above the row names
   end
   local width = header and #header or shape.width
-  for _, row in ipairs(shape.body) do
-    local last = #row > width and select(2, cells.filled(row)) or 0
-    if last > width and (header or #row > #shape.body[1]) then
+  local index = core.wider(sheet.grid, shape.body, width)
+  while index do
+    local row = sheet.rows[index]
+    if header or #row > #sheet.rows[shape.body] then
+      local message = "the row has %d cells, but the table has %d; %s"
       local advice = "put quotes around a cell that holds the separator"
-      cells.fail(
-        sheet,
-        row.at,
-        "the row has %d cells, but the table has %d; %s",
-        last,
-        width,
-        advice
-      )
+      cells.fail(sheet, row.at, message, row.width, width, advice)
     end
-    width = math.max(width, last)
+    width = row.width
+    index = core.wider(sheet.grid, index, width)
   end
   return width
 end
@@ -103,9 +65,11 @@ local function describe(sheet, shape, hints)
     local cell = shape.header and shape.header[place] or ""
     local name = text_of(cell)
     name = marked and cell:byte() == 0 and name or unicode.normalise(cells.trim(name), true)
-    local column = { place = place, name = name, marks = {} }
-    column.quoted_is_text = marked and not hints.ratings
-    classify(shape.body, column, #found > 0 and #shape.body or 0) -- words come first, "1984" or not
+    local literals = marked and not hints.ratings
+    local tolerance = #found > 0 and #sheet.rows or 0 -- words come first, "1984" or not
+    local column = { place = place, name = name, quoted_is_text = literals }
+    column.kind, column.point, column.comma =
+      core.classify(sheet.grid, shape.body, place, literals, tolerance)
     if column.kind ~= "empty" or name ~= "" then
       found[#found + 1] = column
       if seen[name] and name ~= "" then
@@ -136,56 +100,32 @@ local function decimal_of(some)
   local point, comma = false, false
   for _, column in ipairs(some) do
     if column.kind == "number" then
-      point, comma = point or column.marks["."], comma or column.marks[","]
+      point, comma = point or column.point, comma or column.comma
     end
   end
   return point and not comma and "." or comma and not point and "," or nil
 end
 
 ---@param sheet connote.Sheet
----@param row connote.Cells
----@param text string
----@param decimal? string
----@return number?
-local function number_of(sheet, row, text, decimal)
-  local value = numbers.parse(text, decimal or ".")
-  if value and not decimal and text:find "," and numbers.parse(text, ",") then
-    local advice = 'say which with decimal = "," or "."'
-    cells.fail(sheet, row.at, "the comma in %s could mark decimals or thousands; %s", text, advice)
+---@param shape connote.Layout
+---@param all connote.Column[]
+---@return connote.Row[]
+local function rows_of(sheet, shape, all)
+  local rows, found, doubtful = core.values(sheet.grid, shape.body, all)
+  if not rows then
+    local message = "the comma in %s could mark decimals or thousands; %s"
+    cells.fail(sheet, sheet.rows[found].at, message, doubtful, 'say which with decimal = "," or "."')
   end
-  return value or numbers.parse(text, decimal == "," and "." or ",")
-end
-
----@param sheet connote.Sheet
----@param body connote.Cells[]
----@param column connote.Column
----@param decimal? string
----@param rows connote.Row[]
-local function fill(sheet, body, column, decimal, rows)
-  local name, place, kind, strays = column.name, column.place, column.kind, {}
-  local empty = column.quoted_is_text and "" or "\0"
-  for i, row in ipairs(body) do
-    local cell = row[place] or ""
-    if kind == "text" or column.quoted_is_text and cells.is_literal(cell) and cell ~= "\0" then
-      rows[i][name] = cell ~= "" and cell ~= empty and text_of(cell) or nil
-    else
-      local text = cells.trim(cells.text(cell))
-      if kind == "boolean" then
-        rows[i][name] = BOOLEANS[text]
-      elseif not numbers.is_gap(text) then
-        rows[i][name] = number_of(sheet, row, text, decimal) or text_of(cell)
-        strays[#strays + 1] = type(rows[i][name]) == "string" and errors.show(text) or nil
-      end
+  for i, column in ipairs(all) do
+    for place, text in ipairs(found[i] or {}) do
+      found[i][place] = errors.show(text)
+    end
+    if found[i] then
+      local message = "%s: the column %s has text among its numbers: %s"
+      log.note(message, sheet.path, column.name, log.list(found[i], 3))
     end
   end
-  if #strays > 0 then
-    log.note(
-      "%s: the column %s has text among its numbers: %s",
-      sheet.path,
-      name,
-      log.list(strays, 3)
-    )
-  end
+  return rows
 end
 
 ---@param sheet connote.Sheet
@@ -195,16 +135,13 @@ end
 ---@return connote.Frame
 function columns.frame(sheet, shape, hints, decimal)
   local all, names = describe(sheet, shape, hints), {}
-  local result, usual = frame.new(), decimal_of(all)
-  for i = 1, #shape.body do
-    result[i] = {}
-  end
+  local usual = decimal_of(all)
   for i, column in ipairs(all) do
     names[i] = column.name
     -- A doubtful number, such as 1,234, follows the rest of its column, or else of the table.
-    fill(sheet, shape.body, column, decimal or decimal_of { column } or usual, result)
+    column.decimal = decimal or decimal_of { column } or usual
   end
-  result.columns = names
+  local result = frame.adopt(rows_of(sheet, shape, all), names)
   if shape.unsure then
     result.first_line = {}
     for _, column in ipairs(all) do

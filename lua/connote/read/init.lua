@@ -6,6 +6,7 @@ local files = require "connote.files"
 local frame = require "connote.frame"
 local log = require "connote.log"
 local options = require "connote.options"
+local trim = require("connote.core.grid").trim
 
 ---@alias connote.Pairs string|string[][]|connote.PairList|connote.Frame a list of pairs, a frame or a path
 ---@alias connote.Words string|string[]|connote.Frame a list of words, a frame or a path
@@ -40,7 +41,7 @@ function read.sheet(sheet, settings, hints)
   local shape = require("connote.read.layout").find(sheet, settings.header, hints.all_words)
   return require("connote.read.columns").frame(sheet, shape, hints, settings.decimal),
     function(row, message)
-      require("connote.read.cells").fail(sheet, shape.body[row].at, "%s", message)
+      require("connote.read.cells").fail(sheet, sheet.rows[shape.body + row - 1].at, "%s", message)
     end
 end
 
@@ -119,7 +120,7 @@ end
 ---@param value any
 ---@return string?
 local function word_of(value)
-  local word = value ~= nil and require("connote.read.cells").trim(tostring(value)) or ""
+  local word = value ~= nil and trim(type(value) == "string" and value or tostring(value)) or ""
   return word ~= "" and word or nil
 end
 
@@ -210,7 +211,8 @@ function read.words(source, given)
   local words = {}
   if type(source) ~= "string" and not frame.is(source) then
     for i = 1, #list_of(source, "the words") do
-      words[i] = errors.expect(source[i], "string", ("word %d"):format(i))
+      local word = source[i]
+      words[i] = type(word) == "string" and word or errors.expect(word, "string", "word " .. i)
     end
     return words
   end

@@ -3,12 +3,11 @@ local cells = require "connote.read.cells"
 local collections = require "connote.collections"
 local errors = require "connote.errors"
 local log = require "connote.log"
-local numbers = require "connote.read.numbers"
 
 ---@class connote.Layout
 ---@field header? connote.Cells
 ---@field unsure? boolean nothing but its place says that the header is one
----@field body connote.Cells[]
+---@field body integer the first of the rows below it
 ---@field width integer
 
 local layout = {}
@@ -65,13 +64,14 @@ function layout.names_second(name)
 end
 
 ---Whether a row consists of names that people give to columns.
----@param row connote.Cells
+---@param row string[]
 ---@return boolean
 local function has_known_names(row)
-  local count, known, languages, words = cells.filled(row), 0, 0, 0
+  local count, known, languages, words = 0, 0, 0, 0
   for _, cell in ipairs(row) do
+    count = count + (cells.text(cell) ~= "" and 1 or 0)
     local name = cells.trim(cells.text(cell)):lower()
-    if numbers.is(name) then
+    if cells.is_number(name) then
       return false
     end
     known = known + ((layout.names_side(name) or OTHER_NAMES[name]) and 1 or 0)
@@ -129,14 +129,14 @@ local function heads_numbers(sheet, rows, place, width)
     local numeric, other = 0, 0
     for i = place + 1, math.min(#rows, place + SAMPLE_ROWS) do
       local text = cells.trim(cells.text(rows[i][column]))
-      numeric = numeric + (numbers.is(text) and 1 or 0)
-      other = other + ((numbers.is(text) or numbers.is_gap(text)) and 0 or 1)
+      numeric = numeric + (cells.is_number(text) and 1 or 0)
+      other = other + ((cells.is_number(text) or cells.is_gap(text)) and 0 or 1)
     end
     local cell = rows[place][column] or ""
     local text = cells.trim(cells.text(cell))
-    if numeric > other or numeric + other == 0 and numbers.is(text) then
+    if numeric > other or numeric + other == 0 and cells.is_number(text) then
       local literal = sheet.quotes_mark_text and cells.is_literal(cell)
-      heads = heads or not numbers.is_gap(text) and (literal or not numbers.is(text))
+      heads = heads or not cells.is_gap(text) and (literal or not cells.is_number(text))
     end
   end
   return heads
@@ -148,7 +148,7 @@ end
 local function usual_width(rows)
   local tally, usual = { [0] = 0 }, 0
   for i = 1, math.min(#rows, SAMPLE_ROWS) do
-    local _, last = cells.filled(rows[i])
+    local last = rows[i].width
     tally[last] = (tally[last] or 0) + 1
     usual = tally[last] >= tally[usual] and last or usual
   end
@@ -167,14 +167,13 @@ end
 ---that is plainly a header.
 ---@param sheet connote.Sheet
 ---@param rows connote.Cells[]
----@param after_gap table<integer, true> the rows that follow an empty one
 ---@param width integer
 ---@return integer
-local function first_row(sheet, rows, after_gap, width)
+local function first_row(sheet, rows, width)
   local narrow, lone, prose = true, true, true
   for place = 2, math.min(#rows, LONGEST_TITLE + 1) do
     local above, row = rows[place - 1], rows[place]
-    local count, last = cells.filled(above)
+    local count, last = above.filled, above.width
     if has_known_names(above) then
       break
     end
@@ -186,8 +185,8 @@ local function first_row(sheet, rows, after_gap, width)
         and table.concat(above, ","):find "^[^\0]*$"
         and above[1]:find " " ~= nil
       or false
-    if select(2, cells.filled(row)) >= width then
-      local apart = narrow or after_gap[place]
+    if row.width >= width then
+      local apart = narrow or row.after_gap
       local named = (apart or prose and width == 1) and has_known_names(row)
       local heads = (apart or prose and has_corner(row))
         and heads_numbers(sheet, rows, place, width)
@@ -197,24 +196,6 @@ local function first_row(sheet, rows, after_gap, width)
     end
   end
   return 1
-end
-
----@param sheet connote.Sheet
----@return connote.Cells[] rows that are not empty
----@return table<integer, true> after_gap
-local function filled_rows(sheet)
-  local rows, after_gap = {}, {}
-  for _, row in ipairs(sheet.rows) do
-    if #(row[1] or "") > 1 or cells.filled(row) > 0 then
-      rows[#rows + 1] = row
-    else
-      after_gap[#rows + 1] = true
-    end
-  end
-  if #rows == 0 then
-    errors.raise("%s is empty", sheet.path)
-  end
-  return rows, after_gap
 end
 
 ---Says so when a header, such as "left, right", could also be words of the list.
@@ -249,9 +230,12 @@ end
 ---@param all_words? integer a table of at most so many columns holds words alone
 ---@return connote.Layout
 function layout.find(sheet, header, all_words)
-  local rows, after_gap = filled_rows(sheet)
+  local rows = sheet.rows
+  if #rows == 0 then
+    errors.raise("%s is empty", sheet.path)
+  end
   local width = usual_width(rows)
-  local start = first_row(sheet, rows, after_gap, width)
+  local start = first_row(sheet, rows, width)
   if start > 1 then
     local title = errors.show(cells.trim(table.concat(rows[1], " "):gsub("\0", "")):sub(1, 60))
     log.note("%s: skipped %s above the table: %s", sheet.path, log.count(start - 1, "line"), title)
@@ -276,7 +260,7 @@ function layout.find(sheet, header, all_words)
   return {
     header = header and first or nil,
     unsure = header and unsure,
-    body = table.move(rows, header and start + 1 or start, #rows, 1, {}),
+    body = header and start + 1 or start,
     width = width,
   }
 end

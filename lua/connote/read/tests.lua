@@ -4,7 +4,6 @@ local cells = require "connote.read.cells"
 local errors = require "connote.errors"
 local layout = require "connote.read.layout"
 local log = require "connote.log"
-local numbers = require "connote.read.numbers"
 local options = require "connote.options"
 local read = require "connote.read"
 
@@ -32,10 +31,10 @@ local function holds_questions(sheet)
   local lead = 0
   for i = 1, math.min(#sheet.rows, SAMPLE_ROWS) do
     local words = words_of(sheet.rows[i])
-    if words[1] and (words[1]:find "^: " or words[1] == ":" and not numbers.is(words[#words])) then
+    if words[1] and (words[1]:find "^: " or words[1] == ":" and not cells.is_number(words[#words])) then
       return true
     elseif #words > 0 then
-      lead = lead + (#words == 4 and not (numbers.is(words[3]) or numbers.is(words[4])) and 1 or -1)
+      lead = lead + (#words == 4 and not (cells.is_number(words[3]) or cells.is_number(words[4])) and 1 or -1)
     end
   end
   return lead > 0
@@ -81,7 +80,7 @@ local function is_numeric(rows, name)
   local lead = nil
   for _, row in ipairs(rows) do
     if row[name] ~= nil then
-      lead = (lead or 0) + (numbers.is(tostring(row[name])) and 1 or -1)
+      lead = (lead or 0) + (cells.is_number(tostring(row[name])) and 1 or -1)
     end
   end
   return lead and lead > 0

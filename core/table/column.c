@@ -1,0 +1,74 @@
+#include "table/column.h"
+
+#include "table/csv.h"
+
+// A column is taken for text once that leads its numbers by so many cells.
+enum { TEXT_LEAD = 200 };
+
+bool cn_is_literal(cn_cell cell) {
+  const char *at = cell.text.data, *end = at + cell.text.size;
+  for (; cell.quoted && at + 1 < end && *at != '\''; at++)
+    if (at[0] == ',' && at[1] >= '0' && at[1] <= '9')
+      return false;
+  return cell.quoted;
+}
+
+// A cell without quotes is trimmed already.
+static inline cn_span trimmed(cn_cell cell) {
+  return cell.quoted ? cn_trim(cell.text) : cell.text;
+}
+
+// Notes the decimal mark that a number must have, unless its last mark is known to be one.
+static void note_mark(cn_span number, cn_column *column) {
+  size_t end = number.size;
+  while (end > 0 && number.data[end - 1] != '.' && number.data[end - 1] != ',')
+    end--;
+  if (end == 0 || (number.data[end - 1] == '.' ? column->point : column->comma))
+    return;
+  bool point = cn_read_number(number, '.', NULL), comma = cn_read_number(number, ',', NULL);
+  column->point |= point && !comma;
+  column->comma |= comma && !point;
+}
+
+void cn_classify(const cn_grid *grid, size_t first, size_t tolerance, cn_column *column) {
+  size_t numbers = 0, booleans = 0, gaps = 0, other = 0;
+  for (size_t row = first; row < grid->row_count && other <= CN_MIN(tolerance, numbers + TEXT_LEAD);
+       row++) {
+    cn_cell cell = cn_grid_cell(grid, row, column->place);
+    cn_span text = trimmed(cell);
+    bool literal = column->quoted_is_text && cn_is_literal(cell);
+    if (!literal && cn_is_number(text)) {
+      numbers++;
+      note_mark(text, column);
+    } else if (!literal && (cn_equals(text, "true") || cn_equals(text, "false"))) {
+      booleans++;
+    } else if (cell.text.size == 0 || (!literal && cn_is_gap(text))) {
+      gaps += text.size > 0 || literal;
+    } else {
+      other++;
+    }
+  }
+  column->kind = other <= tolerance && numbers > other + booleans ? CN_NUMBER_COLUMN
+                 : booleans > 0 && numbers + other == 0           ? CN_BOOLEAN_COLUMN
+                 : numbers + booleans + other + gaps > 0          ? CN_TEXT_COLUMN
+                                                                  : CN_EMPTY_COLUMN;
+}
+
+cn_value_kind cn_value_of(const cn_column *column, cn_cell cell, cn_value *value) {
+  bool literal = column->quoted_is_text && cn_is_literal(cell);
+  value->text = cn_unguard(cell.text);
+  if (column->kind == CN_TEXT_COLUMN || (literal && cell.text.size > 0))
+    return cell.text.size > 0 || literal ? CN_TEXT : CN_NO_VALUE;
+  cn_span text = trimmed(cell);
+  if (column->kind == CN_BOOLEAN_COLUMN)
+    return cn_equals(text, "true") ? CN_TRUE : cn_equals(text, "false") ? CN_FALSE : CN_NO_VALUE;
+  bool comma_first = column->decimal == ',';
+  if (cn_read_number(text, comma_first ? ',' : '.', &value->number)) {
+    bool doubtful =
+        !column->decimal && memchr(text.data, ',', text.size) && cn_read_number(text, ',', NULL);
+    return doubtful ? CN_DOUBTFUL : CN_NUMBER;
+  }
+  if (cn_read_number(text, comma_first ? '.' : ',', &value->number))
+    return CN_NUMBER;
+  return cn_is_gap(text) ? CN_NO_VALUE : CN_STRAY_TEXT;
+}

@@ -1,0 +1,63 @@
+#include "table/csv.h"
+
+#include "table/grid.h"
+#include "table/numbers.h"
+
+#include <strings.h>
+
+static inline bool is_digit(char byte) {
+  return byte >= '0' && byte <= '9';
+}
+
+bool cn_needs_guard(cn_span text) {
+  const char *at = text.data, *end = at + text.size;
+  while (at < end && *at == '\'')
+    at++;
+  if (at < end && (*at == '=' || *at == '+' || *at == '-' || *at == '@' || *at == '\t' || *at == '\r'))
+    return true;
+  while (at < end && (is_digit(*at) || *at == '.' || *at == '\'' || *at == ' '))
+    at++;
+  return end - at > 1 && at[0] == ',' && is_digit(at[1]);
+}
+
+cn_span cn_unguard(cn_span text) {
+  if (!cn_starts_with(text, "'"))
+    return text;
+  cn_span rest = {text.data + 1, text.size - 1};
+  return cn_needs_guard(rest) ? rest : text;
+}
+
+// Whether text would read back as something else without quotes.
+static bool needs_quotes(cn_span text) {
+  static const bool special[256] = {['"'] = true,  [','] = true,  [';'] = true, ['|'] = true,
+                                    ['\t'] = true, ['\r'] = true, ['\n'] = true};
+  for (size_t i = 0; i < text.size; i++)
+    if (special[(unsigned char)text.data[i]])
+      return true;
+  return cn_starts_with(text, "#") || cn_starts_with(text, "```") ||
+         (text.size > 3 && text.data[3] == '=' && strncasecmp(text.data, "sep", 3) == 0) ||
+         cn_equals(text, "true") || cn_equals(text, "false") || cn_is_gap(text) ||
+         cn_is_number(text) || cn_trim(text).size != text.size;
+}
+
+cn_status cn_put_cell(cn_job *job, cn_span text, bool quote, cn_buffer *out) {
+  CN_TRY(CN_RESERVE(job, out->data, out->capacity, out->size + 2 * text.size + 3));
+  char *start = out->data + out->size, *at = start;
+  bool guard = cn_needs_guard(text);
+  if (guard)
+    *at++ = '\'';
+  memcpy(at, text.data, text.size);
+  at += text.size;
+  if (quote || needs_quotes((cn_span){start, (size_t)(at - start)})) {
+    at = start;
+    *at++ = '"';
+    if (guard)
+      *at++ = '\'';
+    for (size_t i = 0; i < text.size; i++)
+      if ((*at++ = text.data[i]) == '"')
+        *at++ = '"';
+    *at++ = '"';
+  }
+  out->size += (size_t)(at - start);
+  return CN_OK;
+}

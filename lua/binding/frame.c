@@ -1,0 +1,165 @@
+// connote.core.frame: the loops over a frame's rows. Its rows may be made on demand, so they are
+// read with metamethods, and any read may run Lua code.
+#include "base/number.h"
+#include "binding/bind.h"
+#include "table/csv.h"
+#include "table/order.h"
+#include "text/unicode.h"
+
+#include <math.h>
+
+// Pushes the named field of the row at `row`, where the names are a list at index 2.
+static int push_cell(lua_State *L, int row, size_t column) {
+  lua_rawgeti(L, 2, (lua_Integer)column + 1);
+  return lua_gettable(L, row);
+}
+
+// The arguments that come first: the rows, and a list of columns' names.
+static size_t shape_of(lua_State *L, size_t *columns) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  *columns = lua_rawlen(L, 2);
+  lua_Integer rows = luaL_len(L, 1);
+  luaL_argcheck(L, rows >= 0 && rows <= INT32_MAX, 1, "too many rows");
+  return (size_t)rows;
+}
+
+typedef struct {
+  cn_job job;
+  cn_buffer *text, *mended;
+  bool quote_spaces; // the reader takes them for separators when there is no other
+} encoder;
+
+static void put(lua_State *L, encoder *self, const char *bytes, size_t size) {
+  if (cn_buffer_append(&self->job, self->text, bytes, size) != CN_OK)
+    bind_end(L, &self->job, CN_FAILED);
+}
+
+// Writes the value on top of the stack, and pops it.
+static void put_value(lua_State *L, encoder *self, int type, bool quote) {
+  char digits[CN_DOUBLE_TEXT];
+  if (type == LUA_TNUMBER && lua_isinteger(L, -1)) {
+    put(L, self, digits, (size_t)(cn_print_integer(digits, lua_tointeger(L, -1)) - digits));
+  } else if (type == LUA_TNUMBER) {
+    double number = lua_tonumber(L, -1);
+    put(L, self, digits, isnan(number) ? 0 : (size_t)(cn_print_double(digits, number) - digits));
+  } else if (type == LUA_TBOOLEAN) {
+    const char *name = lua_toboolean(L, -1) ? "true" : "false";
+    put(L, self, name, strlen(name));
+  } else if (type != LUA_TNIL) {
+    if (type != LUA_TSTRING) {
+      luaL_tolstring(L, -1, NULL);
+      lua_replace(L, -2);
+    }
+    cn_span text;
+    text.data = lua_tolstring(L, -1, &text.size);
+    quote |= self->quote_spaces && memchr(text.data, ' ', text.size);
+    if (cn_utf8_mend(&self->job, &text, self->mended) != CN_OK ||
+        cn_put_cell(&self->job, text, quote, self->text) != CN_OK)
+      bind_end(L, &self->job, CN_FAILED);
+  }
+  lua_pop(L, 1);
+}
+
+// csv(rows, columns, separator, for each column whether to quote its name) -> text
+static int csv(lua_State *L) {
+  size_t columns, rows = shape_of(L, &columns);
+  const char *separator = luaL_checkstring(L, 3);
+  luaL_checktype(L, 4, LUA_TTABLE);
+  encoder self = {.job = bind_quick(), .quote_spaces = columns == 1};
+  self.text = bind_buffer(L);
+  self.mended = bind_buffer(L);
+  for (size_t column = 0; column < columns; column++) {
+    put(L, &self, separator, column > 0);
+    lua_rawgeti(L, 4, (lua_Integer)column + 1);
+    bool quote = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    put_value(L, &self, lua_rawgeti(L, 2, (lua_Integer)column + 1), quote);
+  }
+  put(L, &self, "\n", 1);
+  for (size_t row = 0; row < rows; row++) {
+    lua_geti(L, 1, (lua_Integer)row + 1);
+    int index = lua_gettop(L);
+    for (size_t column = 0; column < columns; column++) {
+      put(L, &self, separator, column > 0);
+      put_value(L, &self, push_cell(L, index, column), false);
+    }
+    put(L, &self, "\n", 1);
+    lua_pop(L, 1);
+  }
+  bind_push_span(L, (cn_span){self.text->data, self.text->size});
+  return 1;
+}
+
+// The value on top of the stack, which it pops, as a key. Its text goes into the list at `anchors`.
+static cn_sort_key key_of(lua_State *L, int type, int anchors, lua_Integer *anchored) {
+  cn_sort_key key = {.kind = CN_KEY_EMPTY};
+  if (type == LUA_TNUMBER && !isnan(lua_tonumber(L, -1))) {
+    key.kind = CN_KEY_NUMBER;
+    key.number.near = lua_tonumber(L, -1);
+    key.number.rest = lua_isinteger(L, -1) ? (double)((__int128)lua_tointeger(L, -1) - (__int128)key.number.near) : 0;
+  } else if (type != LUA_TNUMBER && type != LUA_TNIL) {
+    key.kind = CN_KEY_TEXT;
+    key.text.data = luaL_tolstring(L, -1, &key.text.size);
+    lua_rawseti(L, anchors, ++*anchored);
+  }
+  lua_pop(L, 1);
+  return key;
+}
+
+// sort(rows, columns, descending) -> a new list of the rows
+static int sort(lua_State *L) {
+  enum { ANCHORS = 4, ROWS };
+  lua_settop(L, 3);
+  size_t columns, count = shape_of(L, &columns);
+  luaL_argcheck(L, columns > 0, 2, "expected a column");
+  lua_newtable(L);
+  lua_createtable(L, (int)count, 0);
+  cn_sort_key *keys = bind_array(L, count, columns * sizeof *keys);
+  cn_keyed *order = bind_array(L, count, 2 * sizeof *order);
+  lua_Integer anchored = 0;
+  for (size_t row = 0; row < count; row++) {
+    lua_geti(L, 1, (lua_Integer)row + 1);
+    int index = lua_gettop(L);
+    for (size_t column = 0; column < columns; column++)
+      keys[row * columns + column] = key_of(L, push_cell(L, index, column), ANCHORS, &anchored);
+    lua_rawseti(L, ROWS, (lua_Integer)row + 1);
+  }
+  cn_sort_rows(keys, count, columns, lua_toboolean(L, 3), order);
+  lua_createtable(L, (int)count, 1);
+  for (size_t row = 0; row < count; row++) {
+    lua_rawgeti(L, ROWS, (lua_Integer)order[row].place + 1);
+    lua_rawseti(L, -2, (lua_Integer)row + 1);
+  }
+  return 1;
+}
+
+// rows(values, name, fields) -> a row for each value, with it under that name and room for so many
+// fields in all
+static int rows(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  luaL_checktype(L, 2, LUA_TSTRING);
+  int fields = (int)bind_size(L, 3, 1, 1 << 20), count = (int)CN_MIN(lua_rawlen(L, 1), INT32_MAX);
+  lua_createtable(L, count, 2);
+  for (int i = 0; i < count; i++) {
+    lua_createtable(L, 0, fields);
+    lua_pushvalue(L, 2);
+    lua_rawgeti(L, 1, i + 1);
+    lua_rawset(L, -3);
+    lua_rawseti(L, -2, i + 1);
+  }
+  return 1;
+}
+
+// guard(text) -> valid text as a spreadsheet must be given it
+static int guard(lua_State *L) {
+  lua_settop(L, 1);
+  lua_pushstring(L, cn_needs_guard(bind_span(L, 1)) ? "'" : "");
+  lua_insert(L, 1);
+  lua_concat(L, 2);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {
+    {"csv", csv}, {"sort", sort}, {"rows", rows}, {"guard", guard}, {NULL, NULL}};
+BIND_MODULE(frame, functions)
