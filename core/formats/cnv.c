@@ -43,10 +43,7 @@ cn_status cn_cnv_verify(cn_job *job, cn_model *model) {
 cn_status cn_cnv_verify_row(cn_job *job, const cn_model *model, size_t id) {
   if (!model->store.mapping.data || model->store.verified)
     return CN_OK;
-  const float *row = cn_model_row(model, id);
-  double squares = 0;
-  for (size_t d = 0; d < model->vector_size; d++)
-    squares += (double)row[d] * row[d];
+  double squares = cn_squares_of(cn_model_row(model, id), model->vector_size);
   bool sound = fabs(sqrt(squares) * model->scales[id] - 1) < 0x1p-22;
   return sound ? CN_OK : cn_store_fail_damaged(job, &model->store);
 }

@@ -8,7 +8,11 @@ cn_status cn_project(cn_job *job, const cn_projection *projection) {
   cn_project_kernel *kernel = CN_SIMD_PICK(cn_project_words);
   size_t words = projection->words;
   size_t step = 1 + PRODUCTS_PER_PIECE / ((projection->count + 1) * projection->model->vector_size);
-#pragma omp parallel for schedule(dynamic) num_threads(job->threads) if (words > 4 * step)
+  if (words <= 4 * step) {
+    kernel(projection, 0, words);
+    return CN_OK;
+  }
+#pragma omp parallel for schedule(dynamic) num_threads(job->threads)
   for (size_t first = 0; first < words; first += step)
     if (cn_poll(job) == CN_OK)
       kernel(projection, first, CN_MIN(first + step, words));

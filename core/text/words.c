@@ -48,8 +48,16 @@ uint32_t cn_words_find(const cn_words *words, cn_span word) {
   return probe(words, word, hash_of(word), &slot);
 }
 
-static cn_status grow_index(cn_job *job, cn_words *words) {
-  size_t count = CN_MAX(2 * words->slot_count, FIRST_SLOTS);
+// The index is under two thirds full before a word is added.
+static inline bool is_crowded(size_t words, size_t slots) {
+  return 3 * words >= 2 * slots;
+}
+
+// Makes room for adding a word to so many.
+static cn_status grow_index(cn_job *job, cn_words *words, size_t held) {
+  size_t count = CN_MAX(words->slot_count, FIRST_SLOTS);
+  while (is_crowded(held, count))
+    count *= 2;
   uint64_t *slots = cn_alloc_large(job, count, sizeof *slots);
   if (!slots)
     return CN_FAILED;
@@ -69,8 +77,8 @@ static cn_status grow_index(cn_job *job, cn_words *words) {
 }
 
 cn_status cn_words_add(cn_job *job, cn_words *words, cn_span word, uint32_t *id) {
-  if (3 * words->count >= 2 * words->slot_count)
-    CN_TRY(grow_index(job, words));
+  if (is_crowded(words->count, words->slot_count))
+    CN_TRY(grow_index(job, words, words->count));
   uint32_t hash = hash_of(word);
   size_t slot;
   *id = probe(words, word, hash, &slot);
@@ -123,6 +131,9 @@ cn_status cn_words_rank(cn_job *job, const cn_words *words, const uint64_t *coun
 
 cn_status cn_words_copy(cn_job *job, const cn_words *from, const uint32_t *ids, size_t count,
                         cn_words *to) {
+  if (count && is_crowded(to->count + count - 1, to->slot_count))
+    CN_TRY(grow_index(job, to, to->count + count - 1));
+  CN_TRY(CN_RESERVE(job, to->ends, to->ends_capacity, to->count + count));
   for (size_t i = 0; i < count; i++) {
     uint32_t id;
     CN_TRY(cn_words_add(job, to, cn_words_get(from, ids ? ids[i] : i), &id));

@@ -88,7 +88,7 @@ void bind_own_table(lua_State *L, int index) {
 
 void *bind_check(lua_State *L, int index, const bind_class *kind) {
   box *self = luaL_testudata(L, index, BOX);
-  if (!self || strcmp(self->kind->name, kind->name) != 0)
+  if (!self || (self->kind != kind && strcmp(self->kind->name, kind->name) != 0))
     bind_raise(L, "expected a %s, got %s", kind->name,
                self ? self->kind->name : luaL_typename(L, index));
   if (self->closed)

@@ -1,7 +1,8 @@
-// connote.core.derive: models made from models. Each function starts with (model, words, unit),
+// connote.core.derive: models made from models. Most functions start with (model, words, unit),
 // where the words are a list of ranks or a number of first words.
 #include "model/derive.h"
 #include "base/bounds.h"
+#include "base/sort.h"
 #include "binding/objects.h"
 #include "model/components.h"
 #include "model/detrend.h"
@@ -13,6 +14,24 @@ static cn_rows rows_of(lua_State *L) {
   rows.ids = bind_word_ids(L, 2, 1, &rows.count);
   rows.model = bind_whole_model(L, 1);
   return rows;
+}
+
+// in_order(model, ranks) -> each rank once, lowest first
+static int in_order(lua_State *L) {
+  luaL_checktype(L, 2, LUA_TTABLE);
+  size_t count;
+  const uint32_t *ids = bind_word_ids(L, 2, 1, &count);
+  cn_keyed *sorted = bind_array(L, count, 2 * sizeof *sorted);
+  for (size_t i = 0; i < count; i++)
+    sorted[i].key = ids[i];
+  cn_sort(sorted, count, NULL, NULL);
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0, kept = 0; i < count; i++)
+    if (i == 0 || sorted[i].key != sorted[i - 1].key) {
+      lua_pushinteger(L, (lua_Integer)sorted[i].key + 1);
+      lua_rawseti(L, -2, (lua_Integer)++kept);
+    }
+  return 1;
 }
 
 // mean(model, words, unit) -> vector
@@ -81,7 +100,7 @@ static int detrend(lua_State *L) {
   return 1;
 }
 
-static const luaL_Reg functions[] = {{"mean", mean},
+static const luaL_Reg functions[] = {{"in_order", in_order}, {"mean", mean},
                                      {"components", components},
                                      {"model", model},
                                      {"detrend", detrend},

@@ -49,16 +49,48 @@ static int shape(lua_State *L) {
   return 4;
 }
 
+uint32_t bind_find_word(lua_State *L, int index, const cn_model *model) {
+  cn_span word = bind_span(L, index);
+  uint32_t id = cn_words_find(&model->words, word);
+  if (id != CN_NO_WORD)
+    return id;
+  cn_job job = bind_quick();
+  bind_end(L, &job, cn_model_find(&job, model, word, &id));
+  return id;
+}
+
 // rank(model, word) -> rank or nil
 static int rank(lua_State *L) {
-  cn_job job = bind_quick();
-  uint32_t id;
-  bind_end(L, &job, cn_model_find(&job, bind_model(L, 1), bind_span(L, 2), &id));
+  uint32_t id = bind_find_word(L, 2, bind_model(L, 1));
   if (id == CN_NO_WORD)
     lua_pushnil(L);
   else
     lua_pushinteger(L, (lua_Integer)id + 1);
   return 1;
+}
+
+// look_up(model, words) -> the words that it has, those that it lacks, and the first ones' ranks
+static int look_up(lua_State *L) {
+  enum { FOUND = 3, MISSING, RANKS };
+  luaL_checktype(L, 2, LUA_TTABLE);
+  lua_settop(L, 2);
+  int count = (int)CN_MIN(lua_rawlen(L, 2), INT32_MAX), found = 0;
+  lua_createtable(L, count, 0);
+  lua_newtable(L);
+  lua_createtable(L, count, 0);
+  const cn_model *model = bind_model(L, 1);
+  for (int i = 0; i < count; i++) {
+    lua_rawgeti(L, 2, i + 1);
+    uint32_t id = bind_find_word(L, -1, model);
+    if (id == CN_NO_WORD) {
+      lua_rawseti(L, MISSING, i + 1 - found);
+      continue;
+    }
+    lua_rawseti(L, FOUND, ++found);
+    lua_pushinteger(L, (lua_Integer)id + 1);
+    lua_rawseti(L, RANKS, found);
+  }
+  return 3;
 }
 
 // word(model, rank) -> word
@@ -140,5 +172,5 @@ static int digest(lua_State *L) {
 static const luaL_Reg functions[] = {
     {"shape", shape},       {"rank", rank},     {"word", word},           {"words", words},
     {"count", count},       {"vector", vector}, {"spellings", spellings}, {"digest", digest},
-    {"starting", starting}, {NULL, NULL}};
+    {"starting", starting}, {"look_up", look_up}, {NULL, NULL}};
 BIND_MODULE(model, functions)

@@ -18,6 +18,9 @@ cn_model *bind_whole_model(lua_State *L, int index);
 // Tells the collector about a model that the core has just filled.
 void bind_account_model(lua_State *L, const cn_model *model);
 
+// The id of the word at `index`, in any spelling that the model accepts, or CN_NO_WORD.
+uint32_t bind_find_word(lua_State *L, int index, const cn_model *model);
+
 // The 1-based rank at `index`, as an id of `model`.
 static inline size_t bind_word_id(lua_State *L, int index, const cn_model *model) {
   return bind_size(L, index, 1, model->words.count) - 1;

@@ -5,22 +5,6 @@
 #include "model/project.h"
 
 #include <math.h>
-#include <string.h>
-
-// The list of vectors at `index`, end to end. With a `*size` of 0 the first one sets it.
-static const double *gather(lua_State *L, int index, size_t *count, size_t *size) {
-  luaL_checktype(L, index, LUA_TTABLE);
-  *count = lua_rawlen(L, index);
-  lua_rawgeti(L, index, 1);
-  *size = bind_check_vector(L, -1, *size)->size;
-  double *numbers = bind_array(L, *count, *size * sizeof *numbers);
-  for (size_t i = 0; i < *count; i++) {
-    lua_rawgeti(L, index, (lua_Integer)i + 1);
-    memcpy(numbers + i * *size, bind_check_vector(L, -1, *size)->values, *size * sizeof *numbers);
-    lua_pop(L, 1);
-  }
-  return numbers;
-}
 
 // direction(list of vectors) -> their sum at length 1, or nil if they cancel out
 static int direction(lua_State *L) {
@@ -45,66 +29,66 @@ static int direction(lua_State *L) {
   return 1;
 }
 
-static const uint32_t *word_ids(lua_State *L, int index, size_t count) {
-  uint32_t *ids = bind_array(L, count, sizeof *ids);
-  for (size_t i = 0; i < count; i++) {
-    lua_rawgeti(L, index, (lua_Integer)i + 1);
-    ids[i] = (uint32_t)bind_word_id(L, lua_gettop(L), bind_model(L, 1));
-    lua_pop(L, 1);
-  }
-  return ids;
+static void run(lua_State *L, cn_job *job, const cn_projection *projection) {
+  cn_status status = CN_OK;
+  for (size_t i = 0; projection->ids && i < projection->words && status == CN_OK; i++)
+    status = cn_cnv_verify_row(job, projection->model, projection->ids[i]);
+  bind_end(L, job, status == CN_OK ? cn_project(job, projection) : status);
 }
 
 // project(model, unit vectors, ranks or count) -> vector of words x directions cosines
 static int project(lua_State *L) {
-  size_t size = bind_model(L, 1)->vector_size, known = bind_model(L, 1)->words.count;
-  bool listed = lua_istable(L, 3);
-  cn_projection projection = {.words = listed ? lua_rawlen(L, 3) : bind_size(L, 3, 1, SIZE_MAX)};
-  if (listed)
-    projection.ids = word_ids(L, 3, projection.words);
-  else
-    projection.words = CN_MIN(projection.words, known);
-  projection.directions = gather(L, 2, &projection.count, &size);
+  cn_projection projection = {0};
+  projection.ids = bind_word_ids(L, 3, 1, &projection.words);
+  projection.directions = bind_matrix(L, 2, bind_model(L, 1)->vector_size, &projection.count);
   projection.cosines = bind_new_vector(L, projection.words * projection.count)->values;
-  projection.model = listed ? bind_model(L, 1) : bind_whole_model(L, 1);
-  cn_job job = projection.words > 1 ? bind_begin(0) : bind_quick();
-  cn_status status = CN_OK;
-  for (size_t i = 0; listed && i < projection.words && status == CN_OK; i++)
-    status = cn_cnv_verify_row(&job, projection.model, projection.ids[i]);
-  bind_end(L, &job, status == CN_OK ? cn_project(&job, &projection) : status);
+  projection.model = projection.ids ? bind_model(L, 1) : bind_whole_model(L, 1);
+  cn_job job = bind_begin(0);
+  run(L, &job, &projection);
   return 1;
 }
 
-// Where `count` numbers start in `from`, given the 1-based place at `index` and their spacing.
-static const double *spaced(lua_State *L, const bind_vector *from, int index, size_t count,
-                            size_t step) {
-  size_t first = bind_size(L, index, 1, SIZE_MAX) - 1;
-  if (count && (first >= from->size || (from->size - first - 1) / step < count - 1))
-    bind_raise(L, "the vector is too short");
-  return from->values + (count ? first : 0);
+// one(model, unit vector, word) -> their cosine, or nothing if the model lacks the word
+static int one(lua_State *L) {
+  const cn_model *model = bind_model(L, 1);
+  const double *direction = bind_check_vector(L, 2, model->vector_size)->values;
+  uint32_t id = bind_find_word(L, 3, model);
+  if (id == CN_NO_WORD)
+    return 0;
+  double cosine = 0;
+  cn_job job = bind_quick();
+  run(L, &job, &(cn_projection){model, &id, 1, direction, 1, &cosine});
+  lua_pushnumber(L, cosine);
+  return 1;
 }
 
 // slice(vector, first, count, step) -> vector
 static int slice(lua_State *L) {
   size_t count = bind_size(L, 3, 1, SIZE_MAX), step = bind_size(L, 4, 1, SIZE_MAX);
-  const double *values = spaced(L, bind_check_vector(L, 1, 0), 2, count, step);
+  const bind_vector *from = bind_check_vector(L, 1, 0);
+  size_t first = bind_size(L, 2, 1, SIZE_MAX) - 1;
+  if (first >= from->size || (from->size - first - 1) / step < count - 1)
+    bind_raise(L, "the vector is too short");
   bind_vector *part = bind_new_vector(L, count);
   for (size_t i = 0; i < count; i++)
-    part->values[i] = values[i * step];
+    part->values[i] = from->values[first + i * step];
   return 1;
 }
 
-// fill(rows, key, vector, first, step) gives each row its number of that slice
+// fill(rows, keys, vector of rows x keys) gives each row its numbers
 static int fill(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
-  luaL_checktype(L, 2, LUA_TSTRING);
-  size_t count = lua_rawlen(L, 1), step = bind_size(L, 5, 1, SIZE_MAX);
-  const double *values = spaced(L, bind_check_vector(L, 3, 0), 4, count, step);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  size_t count = lua_rawlen(L, 1), keys = lua_rawlen(L, 2);
+  const bind_vector *numbers = bind_check_vector(L, 3, 0);
+  luaL_argcheck(L, numbers->size == count * keys, 3, "expected a number for each row and key");
   for (size_t i = 0; i < count; i++) {
     lua_rawgeti(L, 1, (lua_Integer)i + 1);
-    lua_pushvalue(L, 2);
-    lua_pushnumber(L, values[i * step]);
-    lua_settable(L, -3);
+    for (size_t key = 0; key < keys; key++) {
+      lua_rawgeti(L, 2, (lua_Integer)key + 1);
+      lua_pushnumber(L, numbers->values[i * keys + key]);
+      lua_settable(L, -3);
+    }
     lua_pop(L, 1);
   }
   return 0;
@@ -152,5 +136,5 @@ static int pack(lua_State *L) {
 static const luaL_Reg functions[] = {
     {"direction", direction}, {"project", project},   {"slice", slice},
     {"fill", fill},           {"absolute", absolute}, {"quantile", quantile},
-    {"frequency", frequency}, {"pack", pack},         {NULL, NULL}};
+    {"frequency", frequency}, {"pack", pack}, {"one", one},         {NULL, NULL}};
 BIND_MODULE(projection, functions)

@@ -3,6 +3,9 @@
 #include "binding/objects.h"
 #include "search/any_case.h"
 
+// Products in a search that is over within a millisecond or so.
+static const double QUICK_WORK = 1e7;
+
 static void release(void *found) {
   cn_neighbours_free(found);
 }
@@ -26,7 +29,8 @@ static int push_neighbours(lua_State *L, cn_queries queries, bool of_words, cn_n
   int threads = bind_threads_field(L, 2);
   search.model = bind_whole_model(L, 1);
   queries.model = of_words ? bind_whole_model(L, 4) : NULL;
-  cn_job job = bind_begin(threads);
+  double work = (double)queries.count * (double)(search.limit * search.model->vector_size);
+  cn_job job = work < QUICK_WORK && !threads ? bind_quick() : bind_begin(threads);
   bind_end(L, &job, cn_nearest(&job, queries, search, found));
   bind_account(L, found->count * found->k * (sizeof *found->ids + sizeof *found->similarities));
   lua_pushvalue(L, 5);
@@ -98,6 +102,44 @@ static int get(lua_State *L) {
   return 2;
 }
 
+// Pushes the row of a place. Its word is of the model at index 2.
+static void push_row(lua_State *L, const cn_neighbours *found, size_t place, const cn_model *model) {
+  luaL_argcheck(L, found->ids[place] < model->words.count, 2, "expected the searched model");
+  lua_createtable(L, 0, 3);
+  bind_push_span(L, cn_words_get(&model->words, found->ids[place]));
+  lua_setfield(L, -2, "word");
+  lua_pushnumber(L, found->similarities[place]);
+  lua_setfield(L, -2, "similarity");
+}
+
+// row(neighbours, the searched model, place, query) -> a row of query, word and similarity
+static int row(lua_State *L) {
+  lua_settop(L, 4);
+  const cn_neighbours *found = bind_check(L, 1, &neighbours_class);
+  push_row(L, found, bind_size(L, 3, 1, found->count * found->k) - 1, bind_model(L, 2));
+  lua_insert(L, 4);
+  lua_setfield(L, 4, "query");
+  return 1;
+}
+
+// rows(one query's neighbours, the searched model, k, set of ranks to leave out) -> up to k rows
+static int rows(lua_State *L) {
+  const cn_neighbours *found = bind_check(L, 1, &neighbours_class);
+  const cn_model *model = bind_model(L, 2);
+  size_t k = bind_size(L, 3, 0, SIZE_MAX), places = found->count ? found->k : 0;
+  luaL_checktype(L, 4, LUA_TTABLE);
+  lua_createtable(L, (int)CN_MIN(k, places), 1);
+  for (size_t place = 0, kept = 0; place < places && kept < k; place++) {
+    bool asked = lua_rawgeti(L, 4, (lua_Integer)found->ids[place] + 1) != LUA_TNIL;
+    lua_pop(L, 1);
+    if (!asked) {
+      push_row(L, found, place, model);
+      lua_rawseti(L, -2, (lua_Integer)++kept);
+    }
+  }
+  return 1;
+}
+
 // sketch(model): makes later searches for one query faster
 static int sketch(lua_State *L) {
   cn_model *model = bind_whole_model(L, 1);
@@ -109,5 +151,5 @@ static int sketch(lua_State *L) {
 
 static const luaL_Reg functions[] = {{"nearest", nearest},   {"analogies", analogies},
                                      {"earliest", earliest}, {"get", get},
-                                     {"sketch", sketch},     {NULL, NULL}};
+                                     {"sketch", sketch}, {"row", row}, {"rows", rows},     {NULL, NULL}};
 BIND_MODULE(search, functions)

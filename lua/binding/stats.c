@@ -1,6 +1,7 @@
-// connote.core.stats: the special functions that Lua's math library lacks, and random streams.
+// connote.core.stats: what Lua's math library lacks, random streams, and the longest loops.
 #include "base/random.h"
-#include "binding/bind.h"
+#include "base/samples.h"
+#include "binding/objects.h"
 
 #include <math.h>
 
@@ -52,10 +53,44 @@ static int resample(lua_State *L) {
   return 2;
 }
 
+// reaching(state, vector, size, least, draws) -> how many random samples of that size add up to
+// `least` or more
+static int reaching(lua_State *L) {
+  cn_random stream = stream_at(L, 1);
+  const bind_vector *values = bind_check_vector(L, 2, 0);
+  cn_samples samples = {values->values, values->size, bind_size(L, 3, 1, values->size),
+                        bind_size(L, 5, 1, SIZE_MAX)};
+  double least = luaL_checknumber(L, 4);
+  size_t hits = 0;
+  cn_job job = bind_begin(1);
+  bind_end(L, &job, cn_samples_reaching(&job, samples, least, stream, &hits));
+  lua_pushinteger(L, (lua_Integer)hits);
+  return 1;
+}
+
+// extent(table) -> its highest whole key, and the first place up to it that holds no number, if any
+static int extent(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  lua_Integer count = 0;
+  for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1))
+    if (lua_isinteger(L, -2))
+      count = CN_MAX(count, lua_tointeger(L, -2));
+  lua_pushinteger(L, count);
+  for (lua_Integer i = 0; i < count; i++) {
+    bool sound = lua_rawgeti(L, 1, i + 1) == LUA_TNUMBER && !isnan(lua_tonumber(L, -1));
+    lua_pop(L, 1);
+    if (!sound) {
+      lua_pushinteger(L, i + 1);
+      return 2;
+    }
+  }
+  return 1;
+}
+
 static const luaL_Reg functions[] = {{"erfc", complementary_error},
                                      {"log_gamma", log_gamma},
                                      {"child", child},
                                      {"draw", draw},
-                                     {"resample", resample},
+                                     {"resample", resample}, {"reaching", reaching}, {"extent", extent},
                                      {NULL, NULL}};
 BIND_MODULE(stats, functions)

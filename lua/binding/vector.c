@@ -2,6 +2,7 @@
 #include "base/order.h"
 #include "binding/objects.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char VECTOR[] = "connote.vector";
@@ -81,12 +82,43 @@ static int combine(lua_State *L) {
   return 1;
 }
 
+// Sums in a fixed order of lanes, which the compiler can vectorise without changing the result.
+static double dot_of(const bind_vector *a, const bind_vector *b) {
+  enum { LANES = 8 };
+  double lanes[LANES] = {0}, sum = 0;
+  size_t whole = a->size - a->size % LANES;
+  for (size_t start = 0; start < whole; start += LANES)
+    for (size_t lane = 0; lane < LANES; lane++)
+      lanes[lane] += a->values[start + lane] * b->values[start + lane];
+  for (size_t lane = 0; lane < LANES; lane++)
+    sum += lanes[lane];
+  for (size_t i = whole; i < a->size; i++)
+    sum += a->values[i] * b->values[i];
+  return sum;
+}
+
 static int dot(lua_State *L) {
   const bind_vector *a = bind_check_vector(L, 1, 0), *b = bind_check_vector(L, 2, a->size);
-  double sum = 0;
-  for (size_t i = 0; i < a->size; i++)
-    sum += a->values[i] * b->values[i];
-  lua_pushnumber(L, sum);
+  lua_pushnumber(L, dot_of(a, b));
+  return 1;
+}
+
+static double length_of(lua_State *L, const bind_vector *vector) {
+  double length = sqrt(dot_of(vector, vector));
+  if (!(length > 0 && length < INFINITY))
+    bind_raise(L, "a vector of length %f has no direction", length);
+  return length;
+}
+
+// length(vector) -> a length that the vector can be divided by
+static int length(lua_State *L) {
+  lua_pushnumber(L, length_of(L, bind_check_vector(L, 1, 0)));
+  return 1;
+}
+
+static int cosine(lua_State *L) {
+  const bind_vector *a = bind_check_vector(L, 1, 0), *b = bind_check_vector(L, 2, a->size);
+  lua_pushnumber(L, dot_of(a, b) / length_of(L, a) / length_of(L, b));
   return 1;
 }
 
@@ -108,5 +140,5 @@ static int top(lua_State *L) {
 
 static const luaL_Reg functions[] = {
     {"metatable", metatable}, {"new", new_vector}, {"size", size}, {"get", get},
-    {"combine", combine},     {"dot", dot},        {"top", top},   {NULL, NULL}};
+    {"combine", combine},     {"dot", dot},        {"top", top}, {"length", length}, {"cosine", cosine},   {NULL, NULL}};
 BIND_MODULE(vector, functions)

@@ -75,8 +75,8 @@ end
 ---@param option any
 ---@return string
 local function name_of(option)
-  errors.expect(option, "table", "an option's declaration")
-  return errors.expect(option[1], "string", "an option's name")
+  local name = (type(option) == "table" and option or errors.expect(option, "table", "an option's declaration"))[1]
+  return type(name) == "string" and name or errors.expect(name, "string", "an option's name")
 end
 
 ---Checks one value, such as a function's plain argument.
@@ -97,12 +97,12 @@ function options.value(value, option)
   if not fits(value, option) then
     errors.raise("%s must be %s, not %s", option[1], wanted(option), errors.show(value))
   end
-  for _, choice in ipairs(option.choices or {}) do
-    if value == choice then
-      return value
-    end
-  end
   if option.choices then
+    for _, choice in ipairs(option.choices) do
+      if value == choice then
+        return value
+      end
+    end
     errors.unknown(option[1], value, option.choices)
   end
   return option.type == "integer" and math.tointeger(value) or value
@@ -122,14 +122,11 @@ local function list_of(values, option)
   return list
 end
 
----Checks a call's options and fills in the defaults. An unknown key raises.
----@param given? table
+---@param given table
 ---@param declared connote.Option[]
----@return table
-function options.check(given, declared)
-  given = given == nil and {} or errors.expect(given, "table", "the options") --[[@as table]]
-  local checked, names, known = {}, {}, {}
-  for i, option in ipairs(errors.expect(declared, "table", "the declarations")) do
+local function check_keys(given, declared)
+  local names, known = {}, {}
+  for i, option in ipairs(declared) do
     names[i], known[name_of(option)] = option[1], true
   end
   for key in pairs(given) do
@@ -137,9 +134,27 @@ function options.check(given, declared)
       errors.unknown("option", key, names)
     end
   end
+end
+
+---Checks a call's options and fills in the defaults. An unknown key raises.
+---@param given? table
+---@param declared connote.Option[]
+---@return table
+function options.check(given, declared)
+  given = given == nil and {} or errors.expect(given, "table", "the options") --[[@as table]]
+  local checked = {}
+  errors.expect(declared, "table", "the declarations")
+  if next(given) ~= nil or getmetatable(given) then
+    check_keys(given, declared)
+  end
   for _, option in ipairs(declared) do
-    local check = option.many and list_of or options.value
-    checked[option[1]] = check(given[option[1]], option)
+    local name = name_of(option)
+    local value = given[name]
+    if value == nil and not option.required then
+      checked[name] = option.default
+    else
+      checked[name] = (option.many and list_of or options.value)(value, option)
+    end
   end
   return checked
 end

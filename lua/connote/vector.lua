@@ -28,18 +28,14 @@ end
 ---The same direction at length 1.
 ---@return connote.Vector
 function Vector:unit()
-  local norm = Vector.norm(self)
-  if not (norm > 0 and norm < math.huge) then
-    errors.raise("a vector of length %s has no direction", norm)
-  end
-  return self / norm
+  return core.combine(self, 1 / core.length(self))
 end
 
 ---The cosine of the angle to another vector.
 ---@param other connote.Vector
 ---@return number
 function Vector:cosine(other)
-  return core.dot(Vector.unit(self), Vector.unit(other))
+  return core.cosine(self, other)
 end
 
 ---The numbers as a plain Lua list.

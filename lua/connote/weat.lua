@@ -1,5 +1,6 @@
 -- The word-embedding association test of Caliskan, Bryson and Narayanan (2017).
 local collections = require "connote.collections"
+local core = require "connote.core.stats"
 local dimension = require "connote.model.dimension"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
@@ -7,6 +8,7 @@ local log = require "connote.log"
 local models = require "connote.model"
 local options = require "connote.options"
 local stats = require "connote.stats"
+local vector = require "connote.vector"
 
 ---@class connote.Weat
 ---@field d number the effect size: positive when `x` leans to `a` and `y` to `b`
@@ -67,11 +69,8 @@ local function permutation_test(scores, size, settings)
   if splits <= settings.draws then
     return splits_reaching(scores, 1, size, least) / splits, true, math.floor(splits)
   end
-  local random, hits = stats.random(settings.seed), 0
-  for _ = 1, settings.draws do
-    local sum = collections.sum(random:sample(scores, size))
-    hits = hits + (sum >= least and 1 or 0)
-  end
+  local stream = core.child(settings.seed, 0)
+  local hits = core.reaching(stream, vector.new(scores), size, least, settings.draws)
   return (hits + 1) / (settings.draws + 1), false, settings.draws
 end
 

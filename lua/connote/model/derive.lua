@@ -1,5 +1,4 @@
 -- Models made from models: fewer words, centred vectors, principal components.
-local collections = require "connote.collections"
 local core = require "connote.core.derive"
 local errors = require "connote.errors"
 local frame = require "connote.frame"
@@ -43,8 +42,7 @@ local function chosen(self, choice)
   else
     local listed
     listed, missing = model.known_ranks(self, choice --[[@as connote.Words]])
-    table.sort(listed)
-    ranks = collections.distinct(listed)
+    ranks = core.in_order(self.handle, listed)
   end
   if #ranks == 0 then
     errors.raise("none of the words of %s were chosen", self.name)

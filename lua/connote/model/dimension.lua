@@ -5,6 +5,7 @@ local core = require "connote.core.projection"
 local errors = require "connote.errors"
 local files = require "connote.files"
 local frame = require "connote.frame"
+local frames = require "connote.core.frame"
 local lists = require "connote.lists"
 local log = require "connote.log"
 local model = require "connote.model"
@@ -211,53 +212,58 @@ end
 ---The words that `owner` has, as a frame of new rows. A frame of words keeps its other columns.
 ---@param owner connote.Model
 ---@param words connote.Words
+---@param room? integer how many more fields the rows will get
 ---@return connote.Frame known
 ---@return string[] missing for the caller to report
-function dimension.split_rows(owner, words)
+---@return integer[] ranks
+function dimension.split_rows(owner, words, room)
   if read.is_word(words) then
     words = { words }
   end
   local list = read.words(words)
-  local has_rows = frame.is(words) and #words > 0 and words[1].word ~= nil and #words == #list
-  local rows, missing = {}, {}
-  for i, word in ipairs(list) do
-    if owner:has(word) then
-      rows[#rows + 1] = has_rows and collections.merge({}, words[i]) or { word = word }
-    else
-      missing[#missing + 1] = word
+  local found, missing, ranks = model.split_words(owner, list)
+  local rows, columns = frames.rows(found, "word", 1 + (room or 0)), { "word" }
+  if frame.is(words) and #words > 0 and words[1].word ~= nil and #words == #list then
+    ---@cast words connote.Frame
+    local kept = 0
+    for i, word in ipairs(list) do
+      if word == found[kept + 1] then
+        kept = kept + 1
+        collections.merge(rows[kept], words[i])
+      end
     end
+    columns = collections.copy(words.columns)
   end
-  return frame.new(rows, has_rows and (words --[[@as connote.Frame]]).columns or { "word" }),
-    missing
+  return frame.adopt(rows, columns), missing, ranks
 end
 
 ---As `dimension.split_rows`, with a notice of the missing words.
 ---@param owner connote.Model
 ---@param words connote.Words
+---@param room? integer
 ---@return connote.Frame known
 ---@return string[] missing
-function dimension.known_rows(owner, words)
-  local rows, missing = dimension.split_rows(owner, words)
+---@return integer[] ranks
+function dimension.known_rows(owner, words, room)
+  local rows, missing, ranks = dimension.split_rows(owner, words, room)
   if #missing > 0 then
     log.note(model.lacking(owner.name, missing, #rows + #missing))
   end
-  return rows, missing
+  return rows, missing, ranks
 end
 
 ---The cosines of words with directions, as one vector in which each word's stand together.
 ---@param owner connote.Model
 ---@param along (connote.Dimension|connote.Vector)[] dimensions, or directions of length 1
----@param words integer|connote.Row[] so many of the commonest, or rows whose `word` the model has
+---@param words integer|integer[] so many of the commonest, or their ranks
 ---@return connote.Vector
 function dimension.cosines(owner, along, words)
-  local directions, ranks = {}, {}
+  local directions = {}
   for i, each in ipairs(along) do
     directions[i] = vector.is(each) and each or each.vector
   end
-  for i, row in ipairs(type(words) == "table" and words or {}) do
-    ranks[i] = model.required_rank(owner, row.word)
-  end
-  return core.project(model.handle(owner), directions, type(words) == "table" and ranks or words)
+  words = type(words) == "table" and words or math.min(words --[[@as integer]], #owner)
+  return core.project(model.handle(owner), directions, words)
 end
 
 ---The projections of words on several dimensions: a frame of `word` and a column for each.
@@ -266,17 +272,13 @@ end
 ---@return connote.Frame projections `.missing` lists the words that the model lacks
 function Model:project(words, dimensions)
   model.handle(self)
-  local rows, missing = dimension.known_rows(self, words)
-  local all = dimension.list(self, dimensions or lists.pairs.names)
-  local cosines = dimension.cosines(self, all, rows)
-  for place, each in ipairs(all) do
-    if each.name == "word" then
-      errors.raise 'a dimension cannot be called "word"'
-    end
-    rows.columns = frame.with_columns(rows.columns, { each.name })
-    core.fill(rows, each.name, cosines, place, #all)
+  local all, names = dimension.list(self, dimensions or lists.pairs.names), {}
+  local rows, missing, ranks = dimension.known_rows(self, words, #all)
+  for i, each in ipairs(all) do
+    names[i] = each.name ~= "word" and each.name or errors.raise 'a dimension cannot be called "word"'
   end
-  rows.missing = missing
+  core.fill(rows, names, dimension.cosines(self, all, ranks))
+  rows.columns, rows.missing = frame.with_columns(rows.columns, names), missing
   return rows
 end
 
@@ -298,11 +300,13 @@ end
 ---@overload fun(self: connote.Dimension, words: string[]|connote.Frame): connote.Frame
 function Dimension:project(word)
   local owner = checked(self).model
-  if dimension.is_many(owner, word) then
+  local cosine = type(word) == "string" and core.one(owner.handle, self.vector, word)
+  if cosine then
+    return cosine
+  elseif dimension.is_many(owner, word) then
     return owner:project(word --[[@as connote.Words]], { projection = self }) --[[@as any]]
   end
-  return vector.is(word) and self.vector:cosine(word --[[@as connote.Vector]])
-    or dimension.cosines(owner, { self }, { { word = word } })[1]
+  return self.vector:cosine(vector.is(word) and word or owner:vector(word --[[@as string]]))
 end
 
 ---The projections of the whole vocabulary on several dimensions, in one pass: a vector for each
@@ -325,7 +329,8 @@ end
 function Dimension:cosine(other)
   checked(self)
   if type(other) == "string" then
-    return dimension.cosines(self.model, { self }, { { word = other } })[1]
+    model.required_rank(self.model, other)
+    return core.one(self.model.handle, self.vector, other)
   elseif vector.is(other) then
     return self.vector:cosine(other --[[@as connote.Vector]])
   elseif checked(other).model ~= self.model and other.model:digest() ~= self.model:digest() then

@@ -126,7 +126,11 @@ local function bootstrap(self, rows, settings)
   local step = COSINES_AT_ONCE // settings.draws
   for first = 1, #rows, step do
     local part = table.move(rows, first, math.min(#rows, first + step - 1), 1, {})
-    local cosines = dimension.cosines(self.model, directions, part)
+    local ranks = {}
+    for i, row in ipairs(part) do
+      ranks[i] = models.required_rank(self.model, row.word)
+    end
+    local cosines = dimension.cosines(self.model, directions, ranks)
     for i, row in ipairs(part) do
       local own = core.slice(cosines, (i - 1) * settings.draws + 1, settings.draws, 1)
       row.low, row.high = stats.interval(own, settings.level)

@@ -1,5 +1,4 @@
 -- The model class: words and their vectors. The files beside this one add its other methods.
-local collections = require "connote.collections"
 local core = require "connote.core.model"
 local errors = require "connote.errors"
 local json = require "connote.json"
@@ -43,7 +42,7 @@ end
 ---@param value any
 ---@return userdata
 function model.handle(value)
-  return errors.instance(value, Model, "a model").handle
+  return (getmetatable(value) == Model and value or errors.instance(value, Model, "a model")).handle
 end
 
 ---The rank of a word that must be there.
@@ -51,8 +50,9 @@ end
 ---@param word string
 ---@return integer
 function model.required_rank(self, word)
-  local rank = Model.rank(self, word)
+  local rank = type(word) == "string" and core.rank(model.handle(self), word)
   if not rank then
+    errors.expect(word, "string", "a word")
     local near = core.spellings(self.handle, word)
     local hint = #near > 0 and ('; did you mean "%s"?'):format(table.concat(near, '", "')) or ""
     errors.raise("%s is not in %s%s", errors.show(word), self.name, hint)
@@ -66,11 +66,7 @@ end
 ---@return integer[] ranks
 ---@return string[] missing
 function model.known_ranks(self, words)
-  local found, missing = model.known_words(self, require("connote.read").words(words))
-  local ranks = {}
-  for i, word in ipairs(found) do
-    ranks[i] = core.rank(self.handle, word)
-  end
+  local _, missing, ranks = model.known_words(self, require("connote.read").words(words))
   return ranks, missing
 end
 
@@ -93,10 +89,9 @@ end
 ---@param words string[]
 ---@return string[] found
 ---@return string[] missing
+---@return integer[] ranks of those found
 function model.split_words(self, words)
-  return collections.partition(words, function(word)
-    return Model.has(self, word)
-  end)
+  return core.look_up(model.handle(self), words)
 end
 
 ---As `model.split_words`, with a notice of the missing words.
@@ -104,12 +99,13 @@ end
 ---@param words string[]
 ---@return string[] found
 ---@return string[] missing
+---@return integer[] ranks
 function model.known_words(self, words)
-  local found, missing = model.split_words(self, errors.expect(words, "table", "the list of words"))
+  local found, missing, ranks = model.split_words(self, errors.expect(words, "table", "the list of words"))
   if #missing > 0 then
     log.note(model.lacking(self.name, missing, #words))
   end
-  return found, missing
+  return found, missing, ranks
 end
 
 function Model:__len()

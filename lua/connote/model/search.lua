@@ -24,6 +24,7 @@ local SEARCHES_BEFORE_SKETCH = 8
 local MOST_ROWS_AS_TABLES = 100000
 
 local K = { "k", type = "integer", min = 0, default = 10, help = "how many neighbours" }
+local AMONG = { "among", type = "integer", min = 1 }
 
 options.of.nearest = {
   { "among", help = "look only at so many of the commonest words, or in another model" },
@@ -55,7 +56,7 @@ local function target_of(self, settings)
     local message = "among must be a number of words or a model, not %s; filter makes one of a list"
     errors.raise(message, errors.show(among))
   end
-  settings.limit = options.value(among, { "among", type = "integer", min = 1, default = #self })
+  settings.limit = among == nil and #self or options.value(among, AMONG)
   return self
 end
 
@@ -86,7 +87,8 @@ end
 local function answers(self, query, asked, k, given)
   local settings = options.check(given, options.of.nearest)
   local target = target_of(self, settings)
-  k = math.min(options.value(k, K), #target)
+  local size = #target
+  k = math.min(options.value(k, K), size)
   if settings.keep_query or target ~= self then
     asked = {}
   end
@@ -95,22 +97,15 @@ local function answers(self, query, asked, k, given)
     settings.k = settings.k + 1
   end
   -- Searches among a few common words would never repay a sketch of them all.
-  if settings.limit * 10 >= #target then
+  if settings.limit * 10 >= size then
     target.searches = (target.searches or 0) + 1
     if target.searches == SEARCHES_BEFORE_SKETCH then
       core.sketch(target.handle)
     end
   end
   local owner = not vector.is(query) and self.handle or nil
-  local found <close>, count = core.nearest(target.handle, settings, { query }, owner)
-  local rows = {}
-  for place = 1, count do
-    local rank, similarity = core.get(found, place)
-    if #rows < k and not asked[rank] then
-      rows[#rows + 1] = { word = word_at(target.handle, rank), similarity = similarity }
-    end
-  end
-  return frame.new(rows, { "word", "similarity" })
+  local found <close> = core.nearest(target.handle, settings, { query }, owner)
+  return frame.adopt(core.rows(found, target.handle, k, asked), { "word", "similarity" })
 end
 
 ---The words nearest to a word or a vector: a frame of `word` and `similarity` (the cosine), nearest
@@ -174,16 +169,16 @@ function Model:nearest_all(given)
   local found, k = core.nearest(target.handle, settings, queries, missing and self.handle)
   local listed = type(queries) == "table" and queries or nil
 
+  local last, label = nil, nil
+
   ---@param place integer
   ---@return connote.Row
   local function row_at(place)
     local query = (place - 1) // k + 1
-    local rank, similarity = core.get(found, place)
-    return {
-      query = missing and word_at(self.handle, listed and listed[query] or query) or query,
-      word = word_at(target.handle, rank),
-      similarity = similarity,
-    }
+    if query ~= last then
+      last, label = query, missing and word_at(self.handle, listed and listed[query] or query) or query
+    end
+    return core.row(found, target.handle, place, label)
   end
 
   local count = (listed and #listed or queries) * k

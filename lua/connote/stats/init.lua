@@ -1,4 +1,5 @@
 -- Statistics of lists of numbers.
+local core = require "connote.core.stats"
 local errors = require "connote.errors"
 local options = require "connote.options"
 local projection = require "connote.core.projection"
@@ -18,17 +19,10 @@ options.level =
 ---@param least integer
 ---@return integer count
 local function count_of(values, least)
-  local count = 0
-  for key in pairs(errors.expect(values, "table", "the list of numbers")) do
-    count = math.type(key) == "integer" and math.max(count, key) or count
-  end
-  for i = 1, count do
-    local value = values[i]
-    if type(value) ~= "number" or value ~= value then
-      errors.raise("item %d of the list must be a number, not %s", i, errors.show(value))
-    end
-  end
-  if count < least then
+  local count, unsound = core.extent(errors.expect(values, "table", "the list of numbers"))
+  if unsound then
+    errors.raise("item %d of the list must be a number, not %s", unsound, errors.show(values[unsound]))
+  elseif count < least then
     errors.raise("the list has %d numbers, but needs at least %d", count, least)
   end
   return count
@@ -49,28 +43,31 @@ end
 ---@param values number[]
 ---@return number[]
 local function deviations(values)
-  local shifted = {}
-  for i = 1, count_of(values, 1) do
+  local count, shifted, sum = count_of(values, 1), {}, 0.0
+  for i = 1, count do
     shifted[i] = values[i] - values[1]
+    sum = sum + shifted[i]
   end
-  local mean = stats.mean(shifted)
-  for i, value in ipairs(shifted) do
-    shifted[i] = value - mean
+  if sum ~= sum then
+    errors.raise "the list holds an infinity, which has no deviation"
+  end
+  for i = 1, count do
+    shifted[i] = shifted[i] - sum / count
   end
   return shifted
 end
 
----The sum of the products of two lists' deviations from their means.
+---The sum of the products of two lists of deviations.
 ---@param x number[]
 ---@param y number[]
 ---@return number
 local function comoment(x, y)
-  local x_deviations, y_deviations, sum = deviations(x), deviations(y), 0.0
   if #x ~= #y then
     errors.raise("the lists must be equally long, but have %d and %d numbers", #x, #y)
   end
+  local sum = 0.0
   for i = 1, #x do
-    sum = sum + x_deviations[i] * y_deviations[i]
+    sum = sum + x[i] * y[i]
   end
   return sum
 end
@@ -79,8 +76,8 @@ end
 ---@param values number[]
 ---@return number
 function stats.sd(values)
-  local count = count_of(values, 2)
-  return math.sqrt(comoment(values, values) / (count - 1))
+  local count, spread = count_of(values, 2), deviations(values)
+  return math.sqrt(comoment(spread, spread) / (count - 1))
 end
 
 ---Each number's distance from the mean, in sample standard deviations.
@@ -130,6 +127,7 @@ function stats.pearson(x, y)
   if count_of(x, 0) < 2 and count_of(y, 0) < 2 then
     return nil
   end
+  x, y = deviations(x), deviations(y)
   local joint, spread = comoment(x, y), math.sqrt(comoment(x, x) * comoment(y, y))
   return spread > 0 and math.max(-1.0, math.min(1.0, joint / spread)) or nil
 end
