@@ -12,7 +12,7 @@ enum { MOST_STEPS = 6, TILE_ROWS = 104 }; // fixed tiles, so that threads cannot
 
 // The iteration expects no singular value under this share of their root sum of squares, and ends
 // when their squares together lack no more than the second number of being all 1.
-static const double LEAST_VALUE = 1e-6, SHORTFALL = 1e-9;
+static const double LEAST_VALUE = 1e-6, SHORTFALL = 2e-7;
 
 // A step takes each singular value s to s (a + b s^2) / (1 + c s^2).
 typedef struct {

@@ -47,7 +47,9 @@ cn_status cn_model_like(cn_job *job, cn_rows rows, size_t vector_size, cn_model 
   const cn_model *model = rows.model;
   CN_TRY(cn_check_memory(job, (double)(rows.count * vector_size * sizeof(float)), "the new model",
                          "keep fewer words"));
-  CN_TRY(cn_words_copy(job, &model->words, rows.ids, rows.count, &made->words));
+  CN_TRY(!rows.ids && rows.count == model->words.count
+             ? cn_words_clone(job, &model->words, &made->words)
+             : cn_words_copy(job, &model->words, rows.ids, rows.count, &made->words));
   if (made->words.count != rows.count)
     return CN_FAIL(job, "a model cannot hold a word twice");
   made->vector_size = vector_size;
@@ -63,7 +65,6 @@ cn_status cn_model_derive(cn_job *job, cn_rows rows, cn_affine map, cn_model *ma
   const cn_model *model = rows.model;
   CN_TRY(cn_model_like(job, rows, map.matrix ? map.size : model->vector_size, made));
   CN_TRY(map_rows(job, rows, map, made));
-  CN_TRY(cn_model_finish(job, made, "the new model", NULL));
   made->cased = model->cased; // a few of its words need not show it
-  return CN_OK;
+  return cn_model_settle(job, made, "the new model", NULL);
 }

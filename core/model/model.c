@@ -81,10 +81,8 @@ static cn_status measure_rows(cn_job *job, cn_model *model) {
   return CN_OK;
 }
 
-cn_status cn_model_finish(cn_job *job, cn_model *model, const char *name, size_t *zero_rows) {
+cn_status cn_model_settle(cn_job *job, cn_model *model, const char *name, size_t *zero_rows) {
   size_t count = model->words.count, zeros = 0;
-  if (!model->scales)
-    CN_TRY(measure_rows(job, model));
   for (size_t id = 0; id < count; id++) {
     zeros += model->scales[id] == 0;
     if (isnan(model->scales[id])) {
@@ -99,6 +97,12 @@ cn_status cn_model_finish(cn_job *job, cn_model *model, const char *name, size_t
     CN_TRY(drop_zero_rows(job, model));
   if (zero_rows)
     *zero_rows += zeros;
+  return CN_OK;
+}
+
+cn_status cn_model_finish(cn_job *job, cn_model *model, const char *name, size_t *zero_rows) {
+  CN_TRY(measure_rows(job, model));
+  CN_TRY(cn_model_settle(job, model, name, zero_rows));
   model->cased = is_cased(&model->words);
   return CN_OK;
 }

@@ -28,9 +28,12 @@ double cn_squares_of(const float *numbers, size_t count);
 float cn_scale_of(const float *row, size_t size);
 
 // Completes a model whose words, vectors and counts are filled: drops the rows of zeros (adding
-// their number to `*zero_rows`, if given), refuses numbers that are not finite, and sets `cased`,
-// and `scales` unless they are there. `name` is for messages.
+// their number to `*zero_rows`, if given), refuses numbers that are not finite, and sets `scales`
+// and `cased`. `name` is for messages.
 cn_status cn_model_finish(cn_job *job, cn_model *model, const char *name, size_t *zero_rows);
+
+// The same for a model that has its `scales` and `cased`.
+cn_status cn_model_settle(cn_job *job, cn_model *model, const char *name, size_t *zero_rows);
 
 // Looks a word up as it is, then in its standard spelling, then in those that a loaded file may
 // have. `*id` is CN_NO_WORD if it is missing.

@@ -41,15 +41,15 @@ static side side_of(cn_rows rows, bool as_floats) {
   return found;
 }
 
-// Loads a batch of a side, and returns the sum of its squares.
+// Loads a batch of a side. Returns the sum of its squares, which only pairs need.
 static double load(const plan *self, side from, size_t first, void *tile) {
   if (from.size == 0)
     return 0;
-  if (self->options.as_floats)
-    return cn_squares_of(tile,
-                         from.size * cn_rows_load_floats(from.rows, first, BATCH, from.factor, tile));
-  int count = (int)(from.size * cn_rows_load(from.rows, first, BATCH, tile));
-  return cn_blas.cblas_ddot(count, tile, 1, tile, 1);
+  bool floats = self->options.as_floats;
+  size_t rows = floats ? cn_rows_load_floats(from.rows, first, BATCH, from.factor, tile)
+                       : cn_rows_load(from.rows, first, BATCH, tile);
+  size_t count = self->z.size ? rows * from.size : 0;
+  return floats ? cn_squares_of(tile, count) : cn_blas.cblas_ddot((int)count, tile, 1, tile, 1);
 }
 
 #define CALL(name, ...)                                                                            \
@@ -72,8 +72,9 @@ static void multiply(const plan *self, size_t first, batch *own) {
 
 static void add_numbers(const plan *self, const void *numbers, size_t first, size_t end,
                         double *sums) {
+  bool floats = self->options.as_floats;
   for (size_t i = first; i < end; i++)
-    sums[i] += self->options.as_floats ? ((const float *)numbers)[i] : ((const double *)numbers)[i];
+    sums[i] += floats ? ((const float *)numbers)[i] : ((const double *)numbers)[i];
 }
 
 static void add_batch(const plan *self, const batch *own, cn_moments *sums) {

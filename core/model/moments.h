@@ -9,7 +9,7 @@ typedef struct {
   size_t from_size, to_size;
   double *gram;        // the mean of x'x: from_size x from_size; NULL unless it was wanted
   double *cross;       // the mean of x'z: from_size x to_size
-  double from_squares; // the mean of |x|^2
+  double from_squares; // the mean of |x|^2, if there is a z
   double to_squares;   // the mean of |z|^2
 } cn_moments;
 

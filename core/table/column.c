@@ -20,6 +20,8 @@ static inline cn_span trimmed(cn_cell cell) {
 
 // Notes the decimal mark that a number must have, unless its last mark is known to be one.
 static void note_mark(cn_span number, cn_column *column) {
+  if (column->point && !memchr(number.data, ',', number.size))
+    return;
   size_t end = number.size;
   while (end > 0 && number.data[end - 1] != '.' && number.data[end - 1] != ',')
     end--;

@@ -6,58 +6,74 @@
 
 enum { MOST_CHARACTERS = 400 };
 
-// Copies a number from `rest` to `plain`, as a program would write it.
-typedef struct {
-  cn_span rest;
-  size_t size;
-  char plain[MOST_CHARACTERS];
-} scanner;
+#define MINUS "\u2212"
 
-static inline bool skip(scanner *self, const char *wanted) {
-  if (!cn_starts_with(self->rest, wanted))
+static inline bool skip(cn_span *rest, const char *wanted) {
+  if (!cn_starts_with(*rest, wanted))
     return false;
-  self->rest = (cn_span){self->rest.data + strlen(wanted), self->rest.size - strlen(wanted)};
+  *rest = (cn_span){rest->data + strlen(wanted), rest->size - strlen(wanted)};
   return true;
 }
 
-static inline size_t take_digits(scanner *self) {
+static inline bool is_digit(char byte) {
+  return (unsigned)(byte - '0') < 10;
+}
+
+static inline size_t skip_digits(cn_span *rest) {
   size_t count = 0;
-  for (; count < self->rest.size && (unsigned)(self->rest.data[count] - '0') < 10; count++)
-    self->plain[self->size + count] = self->rest.data[count];
-  self->size += count;
-  self->rest = (cn_span){self->rest.data + count, self->rest.size - count};
+  while (count < rest->size && is_digit(rest->data[count]))
+    count++;
+  *rest = (cn_span){rest->data + count, rest->size - count};
   return count;
 }
 
-static inline void take_sign(scanner *self) {
-  if (skip(self, "-") || skip(self, "\u2212"))
-    self->plain[self->size++] = '-';
-  else
-    skip(self, "+");
+// Returns whether the sign, if any, is as a program would write it.
+static inline bool skip_sign(cn_span *rest) {
+  size_t minus = cn_starts_with(*rest, "-"); // a branch would be a coin toss
+  *rest = (cn_span){rest->data + minus, rest->size - minus};
+  return minus || !(skip(rest, "+") || skip(rest, MINUS));
 }
 
 // The kind of mark between groups of digits that comes next, or 0.
-static inline char skip_grouping(scanner *self, char decimal) {
-  if (decimal == '.' ? skip(self, ",") : skip(self, "."))
+static inline char skip_grouping(cn_span *rest, char decimal) {
+  if (rest->size == 0 || rest->data[0] == decimal)
+    return 0;
+  if (skip(rest, ",") || skip(rest, "."))
     return ',';
-  if (skip(self, " ") || skip(self, "\u00a0") || skip(self, "\u202f"))
+  if (skip(rest, " ") || skip(rest, "\u00a0") || skip(rest, "\u202f"))
     return ' ';
-  return skip(self, "'") || skip(self, "\u2019") ? '\'' : 0;
+  return skip(rest, "'") || skip(rest, "\u2019") ? '\'' : 0;
 }
 
-// The digits before the decimal mark, which may be none.
-static inline bool take_whole(scanner *self, char decimal) {
-  const char *first = self->rest.data;
-  size_t count = take_digits(self);
-  char grouping = skip_grouping(self, decimal);
+// Passes the digits before the decimal mark, which may be none.
+static inline bool skip_whole(cn_span *rest, char decimal, bool *plain) {
+  const char *first = rest->data;
+  size_t count = skip_digits(rest);
+  char grouping = skip_grouping(rest, decimal);
   if (!grouping)
     return count < 2 || *first != '0';
   if (count == 0 || count > 3 || *first == '0')
     return false;
+  *plain = false;
   char next = grouping;
-  while (next == grouping && take_digits(self) == 3)
-    next = skip_grouping(self, decimal);
+  while (next == grouping && skip_digits(rest) == 3)
+    next = skip_grouping(rest, decimal);
   return next == 0;
+}
+
+// A number as a program would write it, in `room`.
+static cn_span respell(cn_span text, char decimal, char *room) {
+  size_t size = 0;
+  for (; text.size; text = (cn_span){text.data + 1, text.size - 1}) {
+    char byte = text.data[0];
+    if (is_digit(byte) || byte == 'e' || byte == 'E')
+      room[size++] = byte;
+    else if (byte == decimal)
+      room[size++] = '.';
+    else if (byte == '-' || cn_starts_with(text, MINUS))
+      room[size++] = '-';
+  }
+  return (cn_span){room, size};
 }
 
 static bool read_infinity(cn_span text, cn_number *number) {
@@ -71,35 +87,31 @@ static bool read_infinity(cn_span text, cn_number *number) {
 }
 
 bool cn_read_number(cn_span text, char decimal, cn_number *number) {
-  if (text.size > MOST_CHARACTERS)
+  cn_span rest = text;
+  bool plain = skip_sign(&rest);
+  size_t before = rest.size;
+  if (text.size > MOST_CHARACTERS || !skip_whole(&rest, decimal, &plain))
     return false;
-  scanner self;
-  self.rest = text;
-  self.size = 0;
-  take_sign(&self);
-  size_t sign = self.size;
-  if (!take_whole(&self, decimal))
-    return false;
-  size_t whole_end = self.size, digits = whole_end - sign;
-  if (decimal == '.' ? skip(&self, ".") : skip(&self, ",")) {
-    self.plain[self.size++] = '.';
-    digits += take_digits(&self);
+  bool whole = rest.size == 0, any_digit = rest.size < before;
+  if (decimal == '.' ? skip(&rest, ".") : skip(&rest, ",")) {
+    any_digit |= skip_digits(&rest) > 0;
+    plain &= decimal == '.';
   }
-  if (digits == 0)
+  if (!any_digit)
     return read_infinity(text, number);
-  if (skip(&self, "e") || skip(&self, "E")) {
-    self.plain[self.size++] = 'e';
-    take_sign(&self);
-    if (take_digits(&self) == 0)
+  if (skip(&rest, "e") || skip(&rest, "E")) {
+    plain &= skip_sign(&rest);
+    if (skip_digits(&rest) == 0)
       return false;
   }
-  const char *end = self.plain + self.size;
-  if (self.rest.size == 0 && number) {
-    number->whole = self.size == whole_end && cn_parse_integer(self.plain, end, &number->integer);
-    if (!number->whole)
-      cn_parse_double(self.plain, end, &number->real);
-  }
-  return self.rest.size == 0;
+  if (rest.size || !number)
+    return rest.size == 0;
+  char room[MOST_CHARACTERS];
+  text = plain ? text : respell(text, decimal, room);
+  number->whole = whole && cn_parse_integer(text.data, text.data + text.size, &number->integer);
+  if (!number->whole)
+    cn_parse_double(text.data, text.data + text.size, &number->real);
+  return true;
 }
 
 bool cn_is_gap(cn_span text) {

@@ -141,6 +141,22 @@ cn_status cn_words_copy(cn_job *job, const cn_words *from, const uint32_t *ids, 
   return CN_OK;
 }
 
+static void *duplicate(cn_job *job, const void *items, size_t count, size_t size) {
+  void *copy = cn_alloc_large(job, count, size);
+  return copy && count ? memcpy(copy, items, count * size) : copy;
+}
+
+cn_status cn_words_clone(cn_job *job, const cn_words *from, cn_words *to) {
+  size_t bytes = from->text.size;
+  *to = (cn_words){.count = from->count,
+                   .text = {duplicate(job, from->text.data, bytes, 1), bytes, bytes},
+                   .ends = duplicate(job, from->ends, from->count, sizeof *from->ends),
+                   .ends_capacity = from->count,
+                   .slots = duplicate(job, from->slots, from->slot_count, sizeof *from->slots),
+                   .slot_count = from->slot_count};
+  return cn_poll(job);
+}
+
 cn_status cn_words_save(cn_job *job, const cn_words *words, cn_store_writer *writer) {
   CN_TRY(cn_store_put(job, writer, "words", words->text.data, words->text.size));
   CN_TRY(cn_store_put(job, writer, "word ends", words->ends, words->count * sizeof *words->ends));

@@ -45,6 +45,9 @@ cn_status cn_words_rank(cn_job *job, const cn_words *words, const uint64_t *coun
 cn_status cn_words_copy(cn_job *job, const cn_words *from, const uint32_t *ids, size_t count,
                         cn_words *to);
 
+// Makes `to`, which is empty, the same list as `from`. It is far faster than adding the words.
+cn_status cn_words_clone(cn_job *job, const cn_words *from, cn_words *to);
+
 // The sections "words", "word ends" and "word index".
 cn_status cn_words_save(cn_job *job, const cn_words *words, cn_store_writer *writer);
 cn_status cn_words_map(cn_job *job, const cn_store *store, cn_words *words);

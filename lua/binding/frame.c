@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "binding/bind.h"
 #include "table/csv.h"
+#include "table/grid.h"
 #include "table/order.h"
 #include "text/unicode.h"
 
@@ -61,11 +62,16 @@ static void put_value(lua_State *L, encoder *self, int type, bool quote) {
   lua_pop(L, 1);
 }
 
-// csv(rows, columns, separator, for each column whether to quote its name) -> text
+// csv(rows, columns, separator, for each column whether to quote its name, [a function that gives
+// a row's values]) -> text
 static int csv(lua_State *L) {
+  enum { VALUES_AT = 5, ROW = 8 };
+  lua_settop(L, VALUES_AT);
+  bool direct = lua_isfunction(L, VALUES_AT);
   size_t columns, rows = shape_of(L, &columns);
   const char *separator = luaL_checkstring(L, 3);
   luaL_checktype(L, 4, LUA_TTABLE);
+  luaL_argcheck(L, !direct || columns < LUA_MINSTACK / 2, 2, "too many columns");
   encoder self = {.job = bind_quick(), .quote_spaces = columns == 1};
   self.text = bind_buffer(L);
   self.mended = bind_buffer(L);
@@ -78,14 +84,20 @@ static int csv(lua_State *L) {
   }
   put(L, &self, "\n", 1);
   for (size_t row = 0; row < rows; row++) {
-    lua_geti(L, 1, (lua_Integer)row + 1);
-    int index = lua_gettop(L);
+    if (direct) {
+      lua_pushvalue(L, VALUES_AT);
+      lua_pushinteger(L, (lua_Integer)row + 1);
+      lua_call(L, 1, (int)columns);
+    } else {
+      lua_geti(L, 1, (lua_Integer)row + 1);
+    }
     for (size_t column = 0; column < columns; column++) {
       put(L, &self, separator, column > 0);
-      put_value(L, &self, push_cell(L, index, column), false);
+      direct ? lua_pushvalue(L, ROW + (int)column) : (void)push_cell(L, ROW, column);
+      put_value(L, &self, lua_type(L, -1), false);
     }
     put(L, &self, "\n", 1);
-    lua_pop(L, 1);
+    lua_settop(L, ROW - 1);
   }
   bind_push_span(L, (cn_span){self.text->data, self.text->size});
   return 1;
@@ -151,6 +163,54 @@ static int rows(lua_State *L) {
   return 1;
 }
 
+// row(names, values...) -> a row
+static int row_of(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  int count = lua_gettop(L) - 1;
+  lua_createtable(L, 0, count);
+  for (int i = 1; i <= count; i++) {
+    lua_rawgeti(L, 1, i);
+    lua_pushvalue(L, i + 1);
+    lua_rawset(L, -3);
+  }
+  return 1;
+}
+
+// words(rows, columns, nested) -> the cells as text without blanks at its ends, in one list or one
+// for each row; or nil and the first row that lacks one
+static int words(lua_State *L) {
+  enum { ALL = 4, ROW, LIST };
+  lua_settop(L, 3);
+  size_t columns, count = shape_of(L, &columns);
+  bool nested = lua_toboolean(L, 3);
+  lua_createtable(L, (int)count, 1);
+  for (size_t row = 0; row < count; row++) {
+    lua_geti(L, 1, (lua_Integer)row + 1);
+    nested ? lua_createtable(L, (int)columns, 0) : lua_pushvalue(L, ALL);
+    for (size_t column = 0; column < columns; column++) {
+      cn_span text = {0};
+      if (push_cell(L, ROW, column) == LUA_TSTRING)
+        text.data = lua_tolstring(L, -1, &text.size);
+      else if (!lua_isnil(L, -1))
+        text.data = luaL_tolstring(L, -1, &text.size);
+      cn_span word = cn_trim(text);
+      if (word.size == 0) {
+        lua_pushnil(L);
+        lua_pushinteger(L, (lua_Integer)row + 1);
+        return 2;
+      }
+      if (word.size < text.size)
+        bind_push_span(L, word);
+      lua_rawseti(L, LIST, (lua_Integer)((nested ? 0 : row * columns) + column) + 1);
+      lua_settop(L, LIST);
+    }
+    if (nested)
+      lua_rawseti(L, ALL, (lua_Integer)row + 1);
+    lua_settop(L, ALL);
+  }
+  return 1;
+}
+
 // guard(text) -> valid text as a spreadsheet must be given it
 static int guard(lua_State *L) {
   lua_settop(L, 1);
@@ -161,5 +221,5 @@ static int guard(lua_State *L) {
 }
 
 static const luaL_Reg functions[] = {
-    {"csv", csv}, {"sort", sort}, {"rows", rows}, {"guard", guard}, {NULL, NULL}};
+    {"csv", csv}, {"sort", sort}, {"rows", rows}, {"guard", guard}, {"words", words}, {"row", row_of}, {NULL, NULL}};
 BIND_MODULE(frame, functions)

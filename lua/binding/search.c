@@ -93,33 +93,27 @@ static int earliest(lua_State *L) {
   return 1;
 }
 
-// get(neighbours, place) -> rank, similarity; each query's k places follow the last one's
+// get(neighbours, place) -> rank; each query's k places follow the last one's
 static int get(lua_State *L) {
   const cn_neighbours *found = bind_check(L, 1, &neighbours_class);
   size_t place = bind_size(L, 2, 1, found->count * found->k) - 1;
   lua_pushinteger(L, (lua_Integer)found->ids[place] + 1);
+  return 1;
+}
+
+// Pushes the word of a place, which is of the model at index 2.
+static void push_word(lua_State *L, const cn_neighbours *found, size_t place, const cn_model *model) {
+  luaL_argcheck(L, found->ids[place] < model->words.count, 2, "expected the searched model");
+  bind_push_span(L, cn_words_get(&model->words, found->ids[place]));
+}
+
+// word(neighbours, the searched model, place) -> word, similarity
+static int word(lua_State *L) {
+  const cn_neighbours *found = bind_check(L, 1, &neighbours_class);
+  size_t place = bind_size(L, 3, 1, found->count * found->k) - 1;
+  push_word(L, found, place, bind_model(L, 2));
   lua_pushnumber(L, found->similarities[place]);
   return 2;
-}
-
-// Pushes the row of a place. Its word is of the model at index 2.
-static void push_row(lua_State *L, const cn_neighbours *found, size_t place, const cn_model *model) {
-  luaL_argcheck(L, found->ids[place] < model->words.count, 2, "expected the searched model");
-  lua_createtable(L, 0, 3);
-  bind_push_span(L, cn_words_get(&model->words, found->ids[place]));
-  lua_setfield(L, -2, "word");
-  lua_pushnumber(L, found->similarities[place]);
-  lua_setfield(L, -2, "similarity");
-}
-
-// row(neighbours, the searched model, place, query) -> a row of query, word and similarity
-static int row(lua_State *L) {
-  lua_settop(L, 4);
-  const cn_neighbours *found = bind_check(L, 1, &neighbours_class);
-  push_row(L, found, bind_size(L, 3, 1, found->count * found->k) - 1, bind_model(L, 2));
-  lua_insert(L, 4);
-  lua_setfield(L, 4, "query");
-  return 1;
 }
 
 // rows(one query's neighbours, the searched model, k, set of ranks to leave out) -> up to k rows
@@ -133,7 +127,11 @@ static int rows(lua_State *L) {
     bool asked = lua_rawgeti(L, 4, (lua_Integer)found->ids[place] + 1) != LUA_TNIL;
     lua_pop(L, 1);
     if (!asked) {
-      push_row(L, found, place, model);
+      lua_createtable(L, 0, 2);
+      push_word(L, found, place, model);
+      lua_setfield(L, -2, "word");
+      lua_pushnumber(L, found->similarities[place]);
+      lua_setfield(L, -2, "similarity");
       lua_rawseti(L, -2, (lua_Integer)++kept);
     }
   }
@@ -151,5 +149,5 @@ static int sketch(lua_State *L) {
 
 static const luaL_Reg functions[] = {{"nearest", nearest},   {"analogies", analogies},
                                      {"earliest", earliest}, {"get", get},
-                                     {"sketch", sketch}, {"row", row}, {"rows", rows},     {NULL, NULL}};
+                                     {"sketch", sketch}, {"word", word}, {"rows", rows},     {NULL, NULL}};
 BIND_MODULE(search, functions)

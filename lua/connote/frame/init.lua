@@ -22,6 +22,10 @@ Frame.__tostring = display.render
 
 local frame = {}
 
+---How each lazy frame gives a row's values, which saving takes without making the row.
+---@type table<connote.Frame, { names: string, values_at: function }>
+local makers = setmetatable({}, { __mode = "k" })
+
 local COMPARABLE = { string = true, number = true, boolean = true, ["nil"] = true }
 
 ---Words and labels first, then numbers, each in alphabetical order.
@@ -75,10 +79,12 @@ end
 ---A frame too long to hold as tables: each row is made when it is asked for, and not kept.
 ---@param count integer
 ---@param columns string[]
----@param row_at fun(index: integer): connote.Row
+---@param values_at fun(index: integer): any ... a row's values, in the order of the columns
 ---@return connote.Frame
-function frame.lazy(count, columns, row_at)
-  return setmetatable({ columns = columns }, {
+function frame.lazy(count, columns, values_at)
+  local self = { columns = collections.copy(columns) }
+  makers[self] = { names = table.concat(columns, "\0"), values_at = values_at }
+  return setmetatable(self, {
     __metatable = Frame,
     __tostring = Frame.__tostring,
     __len = function()
@@ -86,7 +92,7 @@ function frame.lazy(count, columns, row_at)
     end,
     __index = function(_, key)
       local index = type(key) == "number" and math.tointeger(key)
-      return index and index >= 1 and index <= count and row_at(index) or Frame[key]
+      return index and index >= 1 and index <= count and core.row(columns, values_at(index)) or Frame[key]
     end,
   })
 end
@@ -309,7 +315,9 @@ function Frame:save(path)
   for i, name in ipairs(self.columns) do
     quoted[i] = unicode.normalise(name, true) ~= name -- the reader lower-cases bare names
   end
-  files.write(path, core.csv(self, self.columns, ending == "tsv" and "\t" or ",", quoted))
+  local maker, separator = makers[self], ending == "tsv" and "\t" or ","
+  local values_at = maker and maker.names == table.concat(self.columns, "\0") and maker.values_at
+  files.write(path, core.csv(self, self.columns, separator, quoted, values_at))
   return path
 end
 

@@ -172,17 +172,19 @@ function Model:nearest_all(given)
   local last, label = nil, nil
 
   ---@param place integer
-  ---@return connote.Row
-  local function row_at(place)
+  ---@return any query
+  ---@return string word
+  ---@return number similarity
+  local function values_at(place)
     local query = (place - 1) // k + 1
     if query ~= last then
       last, label = query, missing and word_at(self.handle, listed and listed[query] or query) or query
     end
-    return core.row(found, target.handle, place, label)
+    return label, core.word(found, target.handle, place)
   end
 
   local count = (listed and #listed or queries) * k
-  local rows = frame.lazy(count, { "query", "word", "similarity" }, row_at)
+  local rows = frame.lazy(count, { "query", "word", "similarity" }, values_at)
   rows = count > MOST_ROWS_AS_TABLES and rows or frame.new(rows, rows.columns)
   rows.missing, rows.k = missing or {}, k
   return rows

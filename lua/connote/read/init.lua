@@ -1,12 +1,12 @@
 -- The one reader of tables: pair lists, ratings, dictionaries and word lists.
 local catalogue = require "connote.catalogue"
 local collections = require "connote.collections"
+local core = require "connote.core.frame"
 local errors = require "connote.errors"
 local files = require "connote.files"
 local frame = require "connote.frame"
 local log = require "connote.log"
 local options = require "connote.options"
-local trim = require("connote.core.grid").trim
 
 ---@alias connote.Pairs string|string[][]|connote.PairList|connote.Frame a list of pairs, a frame or a path
 ---@alias connote.Words string|string[]|connote.Frame a list of words, a frame or a path
@@ -116,12 +116,14 @@ local function word_columns(rows, count)
   return collections.copy(chosen, count)
 end
 
----A cell as a word; nil if it is empty.
----@param value any
----@return string?
-local function word_of(value)
-  local word = value ~= nil and trim(type(value) == "string" and value or tostring(value)) or ""
-  return word ~= "" and word or nil
+---The words in some columns, row after row.
+---@param rows connote.Frame
+---@param columns string[]
+---@param fail fun(row: integer, message: string)
+---@return string[]
+local function words_in(rows, columns, fail)
+  local words, lacking = core.words(rows, columns)
+  return words or fail(lacking, "the word is missing") --[[@as string[] ]]
 end
 
 ---Raises unless `value` is a table whose entries all stand in its list part or have names.
@@ -159,22 +161,19 @@ end
 ---@return connote.PairList
 local function pairs_in_table(source, given)
   local rows, fail = table_of(source, given, { all_words = 2, spaces = "mostly" })
-  local columns, found = word_columns(rows, 2), {}
+  local columns = word_columns(rows, 2)
   if #rows.columns > 2 and #rows > 0 then
     local from = type(source) == "string" and source or "the frame"
     log.note("%s: taking the pairs from the columns %s and %s", from, columns[1], columns[2])
   end
-  for i, row in ipairs(rows) do
-    local first, second = word_of(row[columns[1]]), word_of(row[columns[2]])
-    if not (first and second) then
-      fail(
-        i,
-        ("a pair needs two words, but this has %s"):format(
-          errors.show((first or second or ""):sub(1, 60))
-        )
-      )
+  local found, lacking = core.words(rows, columns, true)
+  if #columns < 2 and #rows > 0 or not found then
+    lacking = #columns < 2 and 1 or lacking
+    local row, there = rows[lacking], ""
+    for _, column in ipairs(columns) do
+      there = there .. (core.words({ row }, { column }) or { "" })[1]
     end
-    found[i] = { first, second }
+    fail(lacking, "a pair needs two words, but this has " .. errors.show(there:sub(1, 60)))
   end
   found.name = type(source) == "string" and files.name(source):match "^[^.]+" or nil
   return found
@@ -208,8 +207,8 @@ end
 ---@param given? connote.ReadOptions
 ---@return string[]
 function read.words(source, given)
-  local words = {}
   if type(source) ~= "string" and not frame.is(source) then
+    local words = {}
     for i = 1, #list_of(source, "the words") do
       local word = source[i]
       words[i] = type(word) == "string" and word or errors.expect(word, "string", "word " .. i)
@@ -226,12 +225,7 @@ function read.words(source, given)
   then
     log.note("%s: taking the words from the first of %d columns", source, #rows.columns)
   end
-  for i, row in ipairs(rows) do
-    for _, column in ipairs(columns) do
-      words[#words + 1] = word_of(row[column]) or fail(i, "the word is missing")
-    end
-  end
-  return words
+  return words_in(rows, columns, fail)
 end
 
 ---Whether the last row is a spreadsheet's sum or mean of the others, and not a rated word.
@@ -271,8 +265,9 @@ function read.ratings(source, given)
   for _, name in ipairs(rows.columns) do
     columns[#columns + 1] = name ~= column and name ~= "word" and name or nil
   end
-  local rated = rows:with("word", function(row, i)
-    local word = word_of(row[column]) or fail(i, "the word is missing")
+  local words = words_in(rows, { column }, fail)
+  local rated = rows:with("word", function(_, i)
+    local word = words[i]
     repeats[#repeats + 1], seen[word] = seen[word], word
     return word
   end)
