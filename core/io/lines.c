@@ -1,6 +1,7 @@
 #include "io/lines.h"
 
 #include "base/bounds.h"
+#include "io/newlines.h"
 
 #include <string.h>
 
@@ -25,21 +26,6 @@ cn_status cn_next_line(cn_job *job, cn_stream *stream, cn_span *line) {
   stream->line += ahead.size > 0;
   *line = (cn_span){ahead.size ? ahead.data : NULL, size - (size && ahead.data[size - 1] == '\r')};
   return CN_OK;
-}
-
-static uint64_t count_newlines(const char *text, size_t size) {
-  enum { RUN = 240 }; // a run's count fits a byte, which lets the compiler add whole vectors
-  uint64_t total = 0;
-  size_t at = 0;
-  for (; at + RUN <= size; at += RUN) {
-    uint8_t count = 0;
-    for (size_t i = 0; i < RUN; i++)
-      count += text[at + i] == '\n';
-    total += count;
-  }
-  for (; at < size; at++)
-    total += text[at] == '\n';
-  return total;
 }
 
 // How much of `text` to take so as to end after a newline, or failing that after white space. A
@@ -93,10 +79,10 @@ cn_status cn_next_block(cn_job *job, cn_stream *stream, size_t size, bool split_
   memset(text->data + cut, 0, CN_BLOCK_PADDING);
   block->name = stream->name;
   block->first_line = stream->line + 1;
-  stream->line += count_newlines(text->data, cut);
+  stream->line += CN_SIMD_PICK(cn_count_newlines)(text->data, cut);
   return CN_OK;
 }
 
 uint64_t cn_block_line(const cn_block *block, const char *at) {
-  return block->first_line + count_newlines(block->text.data, (size_t)(at - block->text.data));
+  return block->first_line + CN_SIMD_PICK(cn_count_newlines)(block->text.data, (size_t)(at - block->text.data));
 }

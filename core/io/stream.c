@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { READ_STEP = 1 << 17 };
+// Reads start small, or each of many tiny files would make the heap grow and shrink.
+enum { FIRST_STEP = 1 << 13, READ_STEP = 1 << 17 };
 
 cn_status cn_stream_push(cn_job *job, const char *name, cn_source source, cn_stream **stream) {
   cn_stream *top = cn_alloc(job, 1, sizeof *top);
@@ -48,9 +49,9 @@ cn_status cn_stream_peek(cn_job *job, cn_stream *stream, size_t size, cn_span *a
       memmove(buffer->data, buffer->data + stream->start, buffer->size);
       stream->start = 0;
     }
-    CN_TRY(CN_RESERVE(job, buffer->data, buffer->capacity, buffer->size + READ_STEP));
-    size_t got;
-    CN_TRY(draw(job, stream, buffer->data + buffer->size, READ_STEP, &got));
+    size_t step = (size_t)CN_MIN(FIRST_STEP + stream->produced, READ_STEP), got;
+    CN_TRY(CN_RESERVE(job, buffer->data, buffer->capacity, buffer->size + step));
+    CN_TRY(draw(job, stream, buffer->data + buffer->size, step, &got));
     buffer->size += got;
   }
   *ahead =

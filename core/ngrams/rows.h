@@ -5,6 +5,7 @@
 //   2020   ngram, then TAB year,matches,volumes for each year
 #pragma once
 
+#include "base/cpu.h"
 #include "io/lines.h"
 #include "ngrams/counts.h"
 
@@ -30,7 +31,9 @@ typedef struct {
   cn_status (*take)(cn_job *job, void *state, const cn_ngram_rows *rows);
 } cn_row_reader;
 
-cn_status cn_read_rows(cn_job *job, cn_row_reader *reader, const cn_block *block);
+typedef cn_status cn_row_function(cn_job *job, cn_row_reader *reader, const cn_block *block);
+cn_row_function cn_read_rows;
+CN_SIMD_DECLARE(cn_row_function, cn_read_rows);
 
 // Records "<file>:<line>: <problem>" for the line that holds `at`.
 cn_status cn_fail_row(cn_job *job, const cn_block *block, const char *at, const char *problem);

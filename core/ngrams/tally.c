@@ -197,33 +197,42 @@ static cn_status identify_word(cn_job *job, cn_tally *tally, cn_span word, uint3
   return CN_OK;
 }
 
+enum { RECENT_ROOM = sizeof(((cn_recent_token *)0)->text) };
+
+// A token as the table of recent ones has it, and its place there; NULL for one that is too long.
 // `token` lies in a block, whose padding makes it safe to read past its end.
-static inline cn_status identify_token(cn_job *job, cn_tally *tally, cn_span token, uint32_t *id) {
-  enum { ROOM = sizeof tally->recent->text };
-  if (token.size >= ROOM)
-    return identify_word(job, tally, token, id);
-  __uint128_t text, tabs = ~(__uint128_t)0 / 0xff * '\t';
-  __uint128_t kept = ((__uint128_t)1 << 8 * token.size) - 1;
-  memcpy(&text, token.data, sizeof text);
-  text = (text & kept) | (tabs & ~kept);
-  uint64_t hash = ((uint64_t)text + (uint64_t)(text >> 64)) * 0x9e3779b97f4a7c15U;
-  cn_recent_token *recent = &tally->recent[hash >> (64 - RECENT_BITS)];
-  if (memcmp(recent->text, &text, ROOM) != 0) {
-    CN_TRY(identify_word(job, tally, token, &recent->id));
-    memcpy(recent->text, &text, ROOM);
-  }
-  *id = recent->id;
-  return CN_OK;
+static inline cn_recent_token *recent_place(const cn_tally *tally, cn_span token, __uint128_t *text) {
+  if (token.size >= RECENT_ROOM)
+    return NULL;
+  __uint128_t tabs = ~(__uint128_t)0 / 0xff * '\t', kept = ((__uint128_t)1 << 8 * token.size) - 1;
+  memcpy(text, token.data, sizeof *text);
+  *text = (*text & kept) | (tabs & ~kept);
+  uint64_t hash = ((uint64_t)*text + (uint64_t)(*text >> 64)) * 0x9e3779b97f4a7c15U;
+  return &tally->recent[hash >> (64 - RECENT_BITS)];
 }
 
+// All the tokens' places are fetched together, so their waits for memory overlap.
 static cn_status identify(cn_job *job, cn_tally *tally, ngram *gram) {
+  cn_recent_token *places[CN_MOST_TOKENS];
+  __uint128_t texts[CN_MOST_TOKENS];
+  size_t count = gram->tokens.count;
+  for (size_t i = 0; i < count; i++)
+    __builtin_prefetch(places[i] = recent_place(tally, gram->tokens.words[i], &texts[i]));
   gram->words = 0;
-  for (size_t i = 0; i < gram->tokens.count; i++) {
+  for (size_t i = 0; i < count; i++) {
     cn_span word = gram->tokens.words[i];
     if (word.size > CN_MAX_WORD_BYTES)
       return cn_fail_row(job, gram->rows->block, word.data,
                          "a word is longer than the limit of 4096 bytes");
-    CN_TRY(identify_token(job, tally, word, &gram->ids[i]));
+    if (!places[i]) {
+      CN_TRY(identify_word(job, tally, word, &gram->ids[i]));
+    } else {
+      if (memcmp(places[i]->text, &texts[i], RECENT_ROOM) != 0) {
+        CN_TRY(identify_word(job, tally, word, &places[i]->id));
+        memcpy(places[i]->text, &texts[i], RECENT_ROOM);
+      }
+      gram->ids[i] = places[i]->id;
+    }
     gram->words += gram->ids[i] != CN_NO_WORD;
   }
   gram->identified = true;
@@ -280,7 +289,11 @@ static cn_status add_to_period(cn_job *job, cn_tally *tally, ngram *gram, size_t
 
 cn_status cn_tally_add(cn_job *job, cn_tally *tally, const cn_ngram_rows *rows) {
   bool cut_tags = tally->periods->settings.cut_tags;
-  ngram gram = {.rows = rows, .hash = XXH3_128bits(rows->ngram.data, rows->ngram.size)};
+  ngram gram; // clearing all of it would take a tenth of this function's time
+  gram.rows = rows;
+  gram.hash = XXH3_128bits(rows->ngram.data, rows->ngram.size);
+  gram.identified = false;
+  gram.words = 0;
   if (!cn_split_ngram(rows->ngram, cut_tags, &gram.tokens))
     return cn_fail_row(job, rows->block, rows->ngram.data,
                        "the n-gram has more tokens than the limit of 5");
