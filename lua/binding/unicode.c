@@ -22,7 +22,7 @@ static int valid(lua_State *L) {
   cn_buffer *mended = bind_buffer(L);
   cn_job job = bind_quick();
   bind_end(L, &job, cn_utf8_mend(&job, &text, mended));
-  bind_push_span(L, text);
+  mended->size ? bind_push_span(L, text) : lua_pushvalue(L, 1);
   return 1;
 }
 

@@ -5,14 +5,16 @@ local unicode = require "connote.core.unicode"
 
 local json = {}
 
----@param value any
+---@param value table
 ---@param keys table<string, true>
 local function collect_keys(value, keys)
-  for key, item in pairs(type(value) == "table" and value or {}) do
+  for key, item in pairs(value) do
     if type(key) == "string" then
       keys[key] = true
     end
-    collect_keys(item, keys)
+    if type(item) == "table" then
+      collect_keys(item, keys)
+    end
   end
 end
 
@@ -21,7 +23,7 @@ end
 ---@return string
 function json.encode(value, indent)
   local keys, order = {}, {}
-  collect_keys(value, keys)
+  collect_keys({ value }, keys)
   for key in pairs(keys) do
     order[#order + 1] = key
   end
@@ -34,6 +36,13 @@ local Encoded = {
     return self[1]
   end,
 }
+
+---Long text in which nothing needs escaping, as a value that `encode` writes without searching it.
+---@param text string
+---@return table
+function json.plain(text)
+  return setmetatable({ '"' .. text .. '"' }, Encoded)
+end
 
 ---A long column as a value that `encode` writes as a list, much faster than it would itself. Its
 ---cells are numbers, booleans, text, or null where they are empty or not finite.

@@ -29,7 +29,9 @@ local VOTERS = 2000
 ---@param entry string
 ---@return integer?
 local function rank_of(owner, entry)
-  return owner:rank(entry) or entry:find " " and owner:rank((entry:gsub(" +", "_"))) or nil
+  return models.rank(owner.handle, entry)
+    or entry:find " " and owner:rank((entry:gsub(" +", "_")))
+    or nil
 end
 
 ---Large vocabularies hold many words of other languages, so ranks decide and not presence alone.

@@ -26,6 +26,7 @@ local frame = {}
 ---@type table<connote.Frame, { names: string, values_at: function }>
 local makers = setmetatable({}, { __mode = "k" })
 
+local EMPTY, NOT_A_NUMBER = {}, {} -- keys for the values that cannot be one
 local COMPARABLE = { string = true, number = true, boolean = true, ["nil"] = true }
 
 ---Words and labels first, then numbers, each in alphabetical order.
@@ -132,13 +133,15 @@ end
 ---Equal for rows that agree in the named columns.
 ---@param row connote.Row
 ---@param names string[]
----@return string
+---@return any
 local function key_of(row, names)
-  local parts = {}
-  for i, name in ipairs(names) do
-    local value = row[name]
+  local parts = names[2] and {}
+  for i = 1, #names do
+    local value = row[names[i]]
     if not COMPARABLE[type(value)] then
-      errors.raise("rows cannot be matched by %s, which holds %s", name, errors.show(value))
+      errors.raise("rows cannot be matched by %s, which holds %s", names[i], errors.show(value))
+    elseif not parts then
+      return value == nil and EMPTY or value ~= value and NOT_A_NUMBER or value
     end
     parts[i] = ("%q"):format(math.type(value) == "float" and math.tointeger(value) or value)
   end
@@ -236,13 +239,13 @@ end
 ---@param self connote.Frame
 ---@param names string[]
 ---@return connote.Frame[] groups in order of first appearance
----@return table<string, connote.Frame> by_key
+---@return table<any, connote.Frame> by_key
 local function split(self, names)
   local groups, by_key = {}, {}
   for _, row in ipairs(self) do
     local key = key_of(row, names)
     if not by_key[key] then
-      by_key[key] = frame.new({}, self.columns)
+      by_key[key] = frame.adopt({}, collections.copy(self.columns))
       groups[#groups + 1] = by_key[key]
     end
     table.insert(by_key[key], row)

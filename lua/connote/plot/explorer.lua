@@ -3,6 +3,7 @@ local assets = require "connote.plot.assets"
 local core = require "connote.core.projection"
 local dimension = require "connote.model.dimension"
 local figure = require "connote.plot.figure"
+local json = require "connote.json"
 local log = require "connote.log"
 local spaces = require "connote.space"
 
@@ -47,7 +48,7 @@ local function packed(space, model, count)
     dimensions = dimensions,
     separator = utf8.char(code),
     words = table.concat(words, utf8.char(code)),
-    cosines = core.pack(dimension.cosines(model, all, count)),
+    cosines = json.plain(core.pack(dimension.cosines(model, all, count))),
   }
 end
 

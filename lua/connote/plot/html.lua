@@ -39,6 +39,24 @@ local function escape(text)
   return (unicode.valid(text):gsub('[&<>"]', ENTITIES))
 end
 
+---As `gsub`, but with plain searches, which cross megabytes many times faster than a pattern.
+---@param text string
+---@param old string
+---@param new string
+---@param before? string a pattern that must follow
+---@return string
+local function replace(text, old, new, before)
+  local pieces, copied, at, last = {}, 0, text:find(old, 1, true)
+  while at do
+    if not before or text:find(before, last + 1) then
+      pieces[#pieces + 1], copied = text:sub(copied + 1, at - 1), last
+    end
+    at, last = text:find(old, last + 1, true)
+  end
+  pieces[#pieces + 1] = text:sub(copied + 1)
+  return table.concat(pieces, new)
+end
+
 ---@param tag string
 ---@param text? string
 ---@param attributes? string
@@ -82,7 +100,7 @@ local function figure_html(block)
     ),
     '<div class="controls"></div><div class="view"></div>',
     ('<script type="application/json">%s</script>'):format(
-      (json.encode(spec):gsub("<", "\\u003c"))
+      replace(json.encode(spec), "<", "\\u003c")
     ),
     ('<figcaption>%s <span class="notes" role="status"></span> <span class="downloads"></span></figcaption>'):format(
       escape(figure.options.caption or "")
@@ -112,20 +130,12 @@ local function body_html(page)
 end
 
 ---Code in which nothing ends its element. Within strings, where such text stands, the backslashes
----change nothing. Plain searches cross a library's megabytes many times faster than a pattern.
+---change nothing.
 ---@param code string
 ---@return string
 local function without_closing_tags(code)
-  local pieces, copied, at = {}, 0, code:find("<", 1, true)
-  while at do
-    local escaped = code:find("^/[sS][cCtT]", at + 1) and "\\/"
-      or code:find("^!%-%-", at + 1) and "\\x21"
-    if escaped then
-      pieces[#pieces + 1], copied = code:sub(copied + 1, at) .. escaped, at + 1
-    end
-    at = code:find("<", at + 1, true)
-  end
-  return table.concat(pieces) .. code:sub(copied + 1)
+  code = replace(code, "</", "<\\/", "^[sS][cCtT]")
+  return replace(code, "<!--", "<\\x21--")
 end
 
 ---Adds each of the files, once, to the styles or the scripts.
