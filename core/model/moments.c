@@ -4,7 +4,11 @@
 
 #include <math.h>
 
-enum { BATCH = 512, MOST_ROOM = 1 << 30 }; // rows in a product; bytes for all the threads
+enum {
+  BATCH = 512,             // rows in a product
+  MOST_ROOM = 1 << 30,     // bytes for all the threads
+  THREAD_WORK = 100 << 20, // the least that is worth waking a thread for, in bytes multiplied
+};
 
 // One side's rows, and what they are multiplied by so that floats can hold their products.
 typedef struct {
@@ -92,6 +96,7 @@ static void add_batches(cn_job *job, const plan *self, cn_moments *sums) {
   size_t gram = self->options.gram ? self->x.size * from : 0;
   size_t bytes = held * (from + to) + gram + self->x.size * to;
   size_t useful = CN_MIN((count + BATCH - 1) / BATCH, MOST_ROOM / bytes + 1);
+  useful = CN_MIN(useful, count * (gram + self->x.size * to) / THREAD_WORK + 1);
 #pragma omp parallel num_threads((int)CN_MIN((size_t)job->threads, useful))
   {
     batch own = {.x = cn_alloc_large(job, bytes, 1)};

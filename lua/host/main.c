@@ -2,6 +2,7 @@
 #include <lauxlib.h>
 #include <limits.h>
 #include <lualib.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -40,6 +41,19 @@ static void search_first(lua_State *L, const char *field, const char *patterns,
   lua_pop(L, 1);
 }
 
+// An idle thread of GNU OpenMP spins for milliseconds, which a thread that shares its core loses.
+// OpenMP reads this setting when the library loads it, and child processes need not inherit it.
+static void require_library(lua_State *L) {
+  bool ours = !getenv("GOMP_SPINCOUNT") && !getenv("OMP_WAIT_POLICY");
+  if (ours)
+    setenv("GOMP_SPINCOUNT", "3000", 0);
+  lua_getglobal(L, "require");
+  lua_pushliteral(L, "connote.host");
+  lua_call(L, 1, 1);
+  if (ours)
+    unsetenv("GOMP_SPINCOUNT");
+}
+
 static int run(lua_State *L) {
   char **arguments = lua_touserdata(L, 1), program[PATH_MAX];
   if (!own_path(program))
@@ -49,9 +63,7 @@ static int run(lua_State *L) {
   search_first(L, "path", "PREFIX/share/lua/5.4/?.lua;PREFIX/share/lua/5.4/?/init.lua;", prefix);
   search_first(L, "cpath", "PREFIX/lib/lua/5.4/?.so;", prefix);
 
-  lua_getglobal(L, "require");
-  lua_pushliteral(L, "connote.host");
-  lua_call(L, 1, 1);
+  require_library(L);
   lua_getfield(L, -1, "main");
   lua_newtable(L);
   for (int i = 0; arguments[i]; i++) {
