@@ -22,7 +22,8 @@ enum { CN_MASK_BYTES = 64 };
 #define CN_EQUAL_BITS(a, b) (uint32_t) _mm_movemask_epi8((__m128i)((a) == (b)))
 #else // the product gathers one bit of each of eight bytes
 #define CN_BYTE_LANES 8
-#define CN_EQUAL_BITS(a, b) (((uint64_t)((a) == (b)) & 0x8040201008040201) * 0x0101010101010101 >> 56)
+#define CN_EQUAL_BITS(a, b)                                                                        \
+  (((uint64_t)((a) == (b)) & 0x8040201008040201) * 0x0101010101010101 >> 56)
 #endif
 
 typedef char cn_bytes __attribute__((vector_size(CN_BYTE_LANES), aligned(1), may_alias));

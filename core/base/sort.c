@@ -34,7 +34,8 @@ static void merge_sort(ties by, cn_keyed *items, size_t count, cn_keyed *spare) 
     return;
   memcpy(spare, items, half * sizeof *items);
   for (size_t left = 0, right = half, to = 0; left < half; to++)
-    items[to] = right < count && precedes(by, items[right], spare[left]) ? items[right++] : spare[left++];
+    items[to] =
+        right < count && precedes(by, items[right], spare[left]) ? items[right++] : spare[left++];
 }
 
 // Deals the items by the highest digit in which their keys differ, and then sorts each heap.

@@ -133,20 +133,36 @@ cn_status cn_corpus_create(cn_job *job, const cn_words *words, const uint64_t *c
   return status;
 }
 
+size_t cn_corpus_rank(const cn_corpus_writer *writer, const uint32_t *tokens, size_t count,
+                      uint32_t *ranked) {
+  size_t kept = 0;
+  bool in_line = true;
+  for (size_t i = 0; i < count; i++) {
+    bool word = tokens[i] != CN_LINE_END;
+    ranked[kept] = word ? writer->ranks[tokens[i]] : CN_LINE_END;
+    kept += word || in_line;
+    in_line = word;
+  }
+  return kept;
+}
+
+cn_status cn_corpus_put_ranked(cn_job *job, cn_corpus_writer *writer, const uint32_t *ranked,
+                               size_t count) {
+  if (count == 0)
+    return CN_OK;
+  size_t empty = !writer->in_line && ranked[0] == CN_LINE_END;
+  writer->in_line = ranked[count - 1] != CN_LINE_END;
+  writer->length += count - empty;
+  return cn_store_put(job, writer->store, "tokens", ranked + empty,
+                      (count - empty) * sizeof *ranked);
+}
+
 cn_status cn_corpus_put(cn_job *job, cn_corpus_writer *writer, const uint32_t *tokens,
                         size_t count) {
   for (size_t start = 0; start < count; start += BATCH) {
-    size_t kept = 0;
-    bool in_line = writer->in_line;
-    for (size_t i = start; i < CN_MIN(start + BATCH, count); i++) {
-      bool word = tokens[i] != CN_LINE_END;
-      writer->batch[kept] = word ? writer->ranks[tokens[i]] : CN_LINE_END;
-      kept += word || in_line;
-      in_line = word;
-    }
-    writer->in_line = in_line;
-    writer->length += kept;
-    CN_TRY(cn_store_put(job, writer->store, "tokens", writer->batch, kept * sizeof *tokens));
+    size_t kept =
+        cn_corpus_rank(writer, tokens + start, CN_MIN(count - start, BATCH), writer->batch);
+    CN_TRY(cn_corpus_put_ranked(job, writer, writer->batch, kept));
   }
   return CN_OK;
 }

@@ -39,6 +39,13 @@ cn_status cn_corpus_create(cn_job *job, const cn_words *words, const uint64_t *c
 cn_status cn_corpus_put(cn_job *job, cn_corpus_writer *writer, const uint32_t *tokens,
                         size_t count);
 
+// The two halves of cn_corpus_put. The first may run on many threads and in place, and returns how
+// many tokens it leaves in `ranked`.
+size_t cn_corpus_rank(const cn_corpus_writer *writer, const uint32_t *tokens, size_t count,
+                      uint32_t *ranked);
+cn_status cn_corpus_put_ranked(cn_job *job, cn_corpus_writer *writer, const uint32_t *ranked,
+                               size_t count);
+
 cn_status cn_corpus_end_file(cn_job *job, cn_corpus_writer *writer);
 
 // Frees the writer (which may be NULL) and, if `status` is CN_OK, opens what it wrote.

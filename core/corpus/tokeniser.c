@@ -1,9 +1,10 @@
 // Each thread remembers the runs (text/tokens.h) that it has met and the words in each, so Unicode
-// is consulted, and the shared vocabulary locked, only for new ones. Blocks of provisional ids go
+// is consulted, and the shared lexicon too, only for new ones. Blocks of the lexicon's tickets go
 // to a scratch file as they come, and are put in order at the end.
 #include "corpus/tokeniser.h"
 
 #include "base/bounds.h"
+#include "corpus/lexicon.h"
 #include "io/file.h"
 #include "io/writer.h"
 #include "text/unicode.h"
@@ -13,6 +14,9 @@
 
 // All threads together remember so many runs, and each at least the second number.
 enum { SHARED_RUNS = 2 << 20, LEAST_RUNS = 1 << 16 };
+
+// So many threads keep one busy writing. Blocks that are smaller on average are not worth a turn.
+enum { RANKERS = 4, LEAST_SHARED_BYTES = 1 << 15 };
 
 typedef struct {
   uint64_t count;
@@ -25,7 +29,6 @@ typedef struct {
   run_meaning *meanings;
   size_t meanings_capacity;
   cn_buffer ids;    // uint32_t
-  cn_buffer fresh;  // the words of the block's new runs, each followed by a NUL
   cn_buffer normal; // one word
   uint32_t *block_runs, *block_tokens;
   size_t runs_capacity, tokens_capacity;
@@ -42,10 +45,8 @@ struct cn_tokeniser {
   uint8_t classes[256];
   worker *workers;
   int threads;
+  cn_lexicon *lexicon;
   pthread_mutex_t lock; // for all that follows
-  cn_words words;
-  uint64_t *counts;
-  size_t counts_capacity;
   cn_writer *scratch;
   stored_block *blocks;
   size_t block_count, blocks_capacity;
@@ -60,7 +61,8 @@ cn_status cn_tokeniser_create(cn_job *job, const cn_text_options *options,
   cn_byte_classes(options->rule, self->classes);
   pthread_mutex_init(&self->lock, NULL);
   self->workers = cn_alloc(job, (size_t)job->threads, sizeof *self->workers);
-  if (!self->workers)
+  self->lexicon = cn_lexicon_create(job);
+  if (!self->workers || !self->lexicon)
     return CN_FAILED;
   self->threads = job->threads;
   return cn_writer_open(job, NULL, &self->scratch);
@@ -74,14 +76,15 @@ static cn_status fail_encoding(cn_job *job, const cn_block *block, const char *a
                  memchr(block->text.data, 0, block->text.size) ? "UTF-16" : "ISO-8859-1");
 }
 
-// Splits a run that this thread has not met, and notes its words in `fresh`.
-static cn_status learn_run(cn_job *job, const cn_text_options *options, worker *own,
+// Splits a run that this thread has not met, and gets its words' tickets.
+static cn_status learn_run(cn_job *job, const cn_tokeniser *self, worker *own,
                            const cn_block *block, cn_span run) {
+  const cn_text_options *options = &self->options;
   if (cn_utf8_valid(run) < run.size)
     return fail_encoding(job, block, run.data);
   CN_TRY(CN_RESERVE(job, own->meanings, own->meanings_capacity, own->runs.count));
   run_meaning *meaning = &own->meanings[own->runs.count - 1];
-  *meaning = (run_meaning){0};
+  *meaning = (run_meaning){.first = (uint32_t)(own->ids.size / sizeof(uint32_t))};
   for (cn_span word; (word = cn_next_word(options->rule, &run)).size;) {
     if (word.size > CN_MAX_WORD_BYTES)
       return CN_FAIL(job, "%s:%" PRIu64 ": a word is longer than the limit of %d bytes",
@@ -89,9 +92,15 @@ static cn_status learn_run(cn_job *job, const cn_text_options *options, worker *
     CN_TRY(cn_normalise(job, word, options->lowercase, &own->normal));
     if (own->normal.size == 0)
       continue;
-    CN_TRY(cn_buffer_append(job, &own->fresh, own->normal.data, own->normal.size));
-    CN_TRY(cn_buffer_append(job, &own->fresh, "", 1));
+    uint32_t ticket;
+    CN_TRY(
+        cn_lexicon_add(job, self->lexicon, (cn_span){own->normal.data, own->normal.size}, &ticket));
+    CN_TRY(cn_buffer_append(job, &own->ids, &ticket, sizeof ticket));
     meaning->words++;
+  }
+  if (meaning->words == 1) {
+    own->ids.size -= sizeof meaning->first;
+    memcpy(&meaning->first, own->ids.data + own->ids.size, sizeof meaning->first);
   }
   return CN_OK;
 }
@@ -112,7 +121,7 @@ static cn_status find_runs(cn_job *job, const cn_tokeniser *self, worker *own,
       size_t known = own->runs.count;
       CN_TRY(cn_words_add(job, &own->runs, run, found++));
       if (own->runs.count > known)
-        CN_TRY(learn_run(job, &self->options, own, block, run));
+        CN_TRY(learn_run(job, self, own, block, run));
     }
     if (classes[(uint8_t)*at] == CN_BYTE_ENDS_LINE)
       *found++ = CN_LINE_END;
@@ -128,32 +137,12 @@ static const uint32_t *words_of(const worker *own, const run_meaning *meaning) {
   return meaning->words > 1 ? (const uint32_t *)own->ids.data + meaning->first : &meaning->first;
 }
 
-// Gives ids to the words of the runs from `first_new` on. Needs the lock.
-static cn_status share_words(cn_job *job, cn_tokeniser *self, worker *own, size_t first_new) {
-  const char *word = own->fresh.data;
-  for (size_t run = first_new; run < own->runs.count; run++) {
-    run_meaning *meaning = &own->meanings[run];
-    meaning->first = (uint32_t)(own->ids.size / sizeof(uint32_t));
-    for (uint32_t i = 0, id; i < meaning->words; i++, word += strlen(word) + 1) {
-      size_t known = self->words.count;
-      CN_TRY(CN_RESERVE(job, self->counts, self->counts_capacity, known + 1));
-      self->counts[known] = 0;
-      CN_TRY(cn_words_add(job, &self->words, (cn_span){word, strlen(word)}, &id));
-      if (meaning->words == 1)
-        meaning->first = id;
-      else
-        CN_TRY(cn_buffer_append(job, &own->ids, &id, sizeof id));
-    }
-  }
-  own->fresh.size = 0;
-  return CN_OK;
-}
-
-// Hands in a thread's counts, and forgets its runs. Needs the lock.
+// Hands in a thread's counts, and forgets its runs.
 static void forget_runs(cn_tokeniser *self, worker *own) {
   for (size_t run = 0; run < own->runs.count; run++)
     for (uint32_t i = 0; i < own->meanings[run].words; i++)
-      self->counts[words_of(own, &own->meanings[run])[i]] += own->meanings[run].count;
+      cn_lexicon_count(self->lexicon, words_of(own, &own->meanings[run])[i],
+                       own->meanings[run].count);
   cn_words_free(&own->runs);
   own->ids.size = 0;
 }
@@ -180,8 +169,6 @@ static size_t expand_runs(worker *own, size_t runs) {
 // Needs the lock.
 static cn_status store_block(cn_job *job, cn_tokeniser *self, worker *own, cn_feed_place place,
                              size_t count) {
-  if (own->runs.count > (size_t)CN_MAX(SHARED_RUNS / self->threads, LEAST_RUNS))
-    forget_runs(self, own);
   CN_TRY(CN_RESERVE(job, self->blocks, self->blocks_capacity, self->block_count + 1));
   self->blocks[self->block_count++] = (stored_block){place, cn_writer_size(self->scratch), count};
   return cn_writer_put(job, self->scratch, own->block_tokens, count * sizeof(uint32_t));
@@ -191,19 +178,14 @@ cn_status cn_tokeniser_take(cn_job *job, void *tokeniser, const cn_block *block,
                             cn_feed_place place) {
   cn_tokeniser *self = tokeniser;
   worker *own = &self->workers[place.thread];
-  size_t first_new = own->runs.count, runs;
+  size_t runs;
   CN_TRY(find_runs(job, self, own, block, &runs));
   CN_TRY(CN_RESERVE(job, own->block_tokens, own->tokens_capacity, block->text.size));
-
-  pthread_mutex_lock(&self->lock);
-  cn_status status = share_words(job, self, own, first_new);
-  pthread_mutex_unlock(&self->lock);
-  CN_TRY(status);
-
   size_t count = expand_runs(own, runs);
-
+  if (own->runs.count > (size_t)CN_MAX(SHARED_RUNS / self->threads, LEAST_RUNS))
+    forget_runs(self, own);
   pthread_mutex_lock(&self->lock);
-  status = store_block(job, self, own, place, count);
+  cn_status status = store_block(job, self, own, place, count);
   pthread_mutex_unlock(&self->lock);
   return status;
 }
@@ -219,34 +201,64 @@ static void free_worker(worker *own) {
   cn_words_free(&own->runs);
   free(own->meanings);
   free(own->ids.data);
-  free(own->fresh.data);
   free(own->normal.data);
   free(own->block_runs);
   free(own->block_tokens);
   *own = (worker){0};
 }
 
-static cn_status write_in_order(cn_job *job, cn_tokeniser *self, size_t files, cn_span *scratch,
-                                cn_corpus_writer **writer) {
+static cn_status start_corpus(cn_job *job, cn_tokeniser *self, cn_corpus_writer **writer) {
+#pragma omp parallel for num_threads(self->threads) if (self->block_count > 1)
   for (int thread = 0; thread < self->threads; thread++) {
     forget_runs(self, &self->workers[thread]);
     free_worker(&self->workers[thread]);
   }
-  cn_words_drop_index(&self->words); // ranking them is when memory peaks
-  if (self->block_count)
-    qsort(self->blocks, self->block_count, sizeof *self->blocks, compare_place);
-  CN_TRY(cn_writer_map(job, self->scratch, scratch));
-  CN_TRY(cn_corpus_create(job, &self->words, self->counts, writer));
-  for (size_t file = 0, next = 0; file < files; file++) {
-    for (; next < self->block_count && self->blocks[next].place.file == file; next++) {
-      const stored_block *block = &self->blocks[next];
-      if (block->count)
-        CN_TRY(cn_corpus_put(job, *writer, (const uint32_t *)(scratch->data + block->offset),
-                             block->count));
-    }
-    CN_TRY(cn_corpus_end_file(job, *writer));
-  }
+  cn_words words = {0};
+  uint64_t *counts = NULL;
+  cn_status status = cn_lexicon_empty(job, self->lexicon, &words, &counts);
+  if (status == CN_OK)
+    status = cn_corpus_create(job, &words, counts, writer);
+  cn_words_free(&words);
+  free(counts);
+  return status;
+}
+
+// Ends the files before `file`.
+static cn_status end_files(cn_job *job, cn_corpus_writer *writer, size_t file, size_t *ended) {
+  for (; *ended < file; ++*ended)
+    CN_TRY(cn_corpus_end_file(job, writer));
   return CN_OK;
+}
+
+// Threads rank the blocks' tokens side by side, and take turns to write them.
+static cn_status write_in_order(cn_job *job, cn_tokeniser *self, size_t files, cn_span scratch,
+                                cn_corpus_writer *writer) {
+  size_t ended = 0, blocks = self->block_count;
+  if (blocks)
+    qsort(self->blocks, blocks, sizeof *self->blocks, compare_place);
+#pragma omp parallel num_threads(CN_MIN(self->threads, RANKERS)) if (scratch.size >                \
+                                                                     blocks * LEAST_SHARED_BYTES)
+  {
+    uint32_t *tokens = NULL;
+    size_t capacity = 0;
+#pragma omp for ordered schedule(dynamic)
+    for (size_t next = 0; next < blocks; next++) {
+      const stored_block *block = &self->blocks[next];
+      size_t count = 0;
+      if (block->count && cn_poll(job) == CN_OK &&
+          CN_RESERVE(job, tokens, capacity, block->count) == CN_OK) {
+        cn_lexicon_ids(self->lexicon, (const uint32_t *)(scratch.data + block->offset),
+                       block->count, tokens);
+        count = cn_corpus_rank(writer, tokens, block->count, tokens);
+      }
+#pragma omp ordered
+      if (cn_poll(job) == CN_OK && end_files(job, writer, block->place.file, &ended) == CN_OK)
+        cn_corpus_put_ranked(job, writer, tokens, count);
+    }
+    free(tokens);
+  }
+  CN_TRY(cn_poll(job));
+  return end_files(job, writer, files, &ended);
 }
 
 cn_status cn_tokeniser_finish(cn_job *job, cn_tokeniser *self, cn_status status, size_t files,
@@ -256,16 +268,19 @@ cn_status cn_tokeniser_finish(cn_job *job, cn_tokeniser *self, cn_status status,
   cn_span scratch = {0};
   cn_corpus_writer *writer = NULL;
   if (status == CN_OK)
-    status = write_in_order(job, self, files, &scratch, &writer);
+    status = start_corpus(job, self, &writer);
+  if (status == CN_OK)
+    status = cn_writer_map(job, self->scratch, &scratch);
+  if (status == CN_OK)
+    status = write_in_order(job, self, files, scratch, writer);
   status = cn_corpus_finish(job, writer, status, corpus);
   cn_file_unmap(&scratch);
   status = cn_writer_close(job, self->scratch, status);
   for (int thread = 0; thread < self->threads; thread++)
     free_worker(&self->workers[thread]);
   pthread_mutex_destroy(&self->lock);
-  cn_words_free(&self->words);
+  cn_lexicon_free(self->lexicon);
   free(self->workers);
-  free(self->counts);
   free(self->blocks);
   free(self);
   return status;

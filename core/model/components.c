@@ -20,8 +20,9 @@ static cn_status least_eigenvalues(cn_job *job, double *matrix, int size, int co
                                    double *vectors, int *supports) {
   CN_TRY(cn_poll(job));
   int problem, found;
-  CN_BLAS(problem = cn_blas.LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'L', size, matrix, size, 0, 0,
-                                           1, count, 0, &found, values, vectors, size, supports));
+  CN_BLAS(problem =
+              cn_blas.LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'L', size, matrix, size, 0, 0, 1,
+                                     count, 0, &found, values, vectors, size, supports));
   return problem || found != count
              ? CN_FAIL(job, "LAPACK found no principal components (code %d)", problem)
              : CN_OK;

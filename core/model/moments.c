@@ -57,7 +57,8 @@ static double load(const plan *self, side from, size_t first, void *tile) {
 }
 
 #define CALL(name, ...)                                                                            \
-  (self->options.as_floats ? cn_blas.cblas_s##name(__VA_ARGS__) : cn_blas.cblas_d##name(__VA_ARGS__))
+  (self->options.as_floats ? cn_blas.cblas_s##name(__VA_ARGS__)                                    \
+                           : cn_blas.cblas_d##name(__VA_ARGS__))
 
 // Of the gram matrix it fills the upper triangle.
 static void multiply(const plan *self, size_t first, batch *own) {

@@ -27,9 +27,8 @@ size_t cn_rows_load_floats(cn_rows rows, size_t first, size_t most, double facto
   return count;
 }
 
-static void add_rows(cn_rows rows, size_t first, size_t end, double *sum) {
-  FOR_EACH_VALUE(rows, first, end - first, sum[d] += value)
-}
+static void add_rows(cn_rows rows, size_t first, size_t end,
+                     double *sum){FOR_EACH_VALUE(rows, first, end - first, sum[d] += value)}
 
 cn_status cn_rows_mean(cn_job *job, cn_rows rows, double *mean) {
   enum { APART = 8 }; // keeps two threads' sums off one cache line

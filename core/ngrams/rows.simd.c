@@ -70,7 +70,8 @@ static inline bool meet_year(parser *self, uint32_t year) {
 static inline cn_status hand_over(parser *self) {
   cn_ngram_rows *batch = self->batch;
   batch->ngram = self->ngram;
-  cn_status status = batch->count ? self->reader->take(self->job, self->reader->state, batch) : CN_OK;
+  cn_status status =
+      batch->count ? self->reader->take(self->job, self->reader->state, batch) : CN_OK;
   batch->count = 0;
   return status;
 }
@@ -95,7 +96,8 @@ static inline cn_status read_years(parser *self, const char *tab, const char *en
         return fail_layout(self->job, self->batch->block, tab);
       if (!meet_year(self, year))
         continue;
-      if (!take_field(&at, ',', &matches) || !take_field(&at, ',', &volumes) || (at < end && *at != '\t'))
+      if (!take_field(&at, ',', &matches) || !take_field(&at, ',', &volumes) ||
+          (at < end && *at != '\t'))
         return fail_layout(self->job, self->batch->block, tab);
       CN_TRY(keep(self, year, matches));
     }

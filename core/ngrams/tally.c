@@ -201,7 +201,8 @@ enum { RECENT_ROOM = sizeof(((cn_recent_token *)0)->text) };
 
 // A token as the table of recent ones has it, and its place there; NULL for one that is too long.
 // `token` lies in a block, whose padding makes it safe to read past its end.
-static inline cn_recent_token *recent_place(const cn_tally *tally, cn_span token, __uint128_t *text) {
+static inline cn_recent_token *recent_place(const cn_tally *tally, cn_span token,
+                                            __uint128_t *text) {
   if (token.size >= RECENT_ROOM)
     return NULL;
   __uint128_t tabs = ~(__uint128_t)0 / 0xff * '\t', kept = ((__uint128_t)1 << 8 * token.size) - 1;

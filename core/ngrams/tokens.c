@@ -38,12 +38,14 @@ static void read_underscores(bool cut_tags, cn_tokens *tokens) {
     size_t cut = last_underscore(*word);
     if (cut == word->size)
       continue;
-    // Once one token is tagged, only a placeholder can change the kind, and it ends in an underscore.
+    // Once one token is tagged, only a placeholder can change the kind, and it ends in an
+    // underscore.
     bool telling = tokens->kind == CN_PLAIN || cut + 1 == word->size;
     cn_row_kind kind = telling ? kind_of(*word, cut) : CN_PLAIN;
     tokens->kind = CN_MAX(tokens->kind, kind);
     if (cut_tags)
-      word->size = CN_MAX((size_t)((const char *)memchr(word->data, '_', word->size) - word->data), 1);
+      word->size =
+          CN_MAX((size_t)((const char *)memchr(word->data, '_', word->size) - word->data), 1);
     else if (cut + 1 == word->size && (cn_equals(*word, "_START_") || cn_equals(*word, "_END_")))
       word->size = 0;
   }

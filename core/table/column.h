@@ -5,7 +5,12 @@
 #include "table/numbers.h"
 
 // A few cells of text may stand among numbers.
-typedef enum { CN_EMPTY_COLUMN, CN_TEXT_COLUMN, CN_BOOLEAN_COLUMN, CN_NUMBER_COLUMN } cn_column_kind;
+typedef enum {
+  CN_EMPTY_COLUMN,
+  CN_TEXT_COLUMN,
+  CN_BOOLEAN_COLUMN,
+  CN_NUMBER_COLUMN
+} cn_column_kind;
 
 typedef struct {
   size_t place;

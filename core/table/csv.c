@@ -13,7 +13,8 @@ bool cn_needs_guard(cn_span text) {
   const char *at = text.data, *end = at + text.size;
   while (at < end && *at == '\'')
     at++;
-  if (at < end && (*at == '=' || *at == '+' || *at == '-' || *at == '@' || *at == '\t' || *at == '\r'))
+  if (at < end &&
+      (*at == '=' || *at == '+' || *at == '-' || *at == '@' || *at == '\t' || *at == '\r'))
     return true;
   while (at < end && (is_digit(*at) || *at == '.' || *at == '\'' || *at == ' '))
     at++;

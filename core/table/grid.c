@@ -54,8 +54,8 @@ static inline size_t blank_at(const char *at) {
 }
 
 static inline bool ends_cell(const parser *self, char byte) {
-  return is_break(byte) || (self->separator == CN_ANY_SPACES ? is_space(byte)
-                                                             : byte && byte == self->separator);
+  return is_break(byte) ||
+         (self->separator == CN_ANY_SPACES ? is_space(byte) : byte && byte == self->separator);
 }
 
 // Passes blanks, but not those that separate cells, unless they are spaces and `all` is set.
@@ -89,7 +89,8 @@ static char *closing_quote(const parser *self, char *at, bool strict) {
   char *quote = memchr(at + 1, '"', (size_t)(self->end - at - 1));
   while (quote && quote[1] == '"')
     quote = memchr(quote + 2, '"', (size_t)(self->end - quote - 2));
-  bool ends = quote && (ends_cell(self, quote[1]) || ends_cell(self, *skip_blanks(self, quote + 1, true)));
+  bool ends =
+      quote && (ends_cell(self, quote[1]) || ends_cell(self, *skip_blanks(self, quote + 1, true)));
   return ends ? quote : NULL;
 }
 

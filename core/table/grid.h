@@ -1,9 +1,9 @@
 // A table's text, cut into rows of cells.
 //
-// Blanks around a cell do not count. A cell may be in quotes, which it doubles inside. Between commas
-// or semicolons a cell that starts with a quote must end with one; elsewhere a stray quote is a
-// word, as in dictionaries made from text. Empty rows and comments ("# ...", and Markdown's fences
-// and rules) are left out.
+// Blanks around a cell do not count. A cell may be in quotes, which it doubles inside. Between
+// commas or semicolons a cell that starts with a quote must end with one; elsewhere a stray quote
+// is a word, as in dictionaries made from text. Empty rows and comments ("# ...", and Markdown's
+// fences and rules) are left out.
 #pragma once
 
 #include "base/memory.h"
@@ -19,7 +19,7 @@ typedef struct {
 } cn_cell;
 
 typedef struct {
-  uint32_t at; // where it starts in the text that was given
+  uint32_t at;           // where it starts in the text that was given
   uint32_t first, count; // its cells
   bool after_gap;        // it follows a row that was left out
 } cn_grid_row;

@@ -120,7 +120,8 @@ bool cn_is_gap(cn_span text) {
   if (text.size > LONGEST)
     return false;
   for (size_t i = 0; i < text.size; i++)
-    letters[i] = (char)(text.data[i] >= 'A' && text.data[i] <= 'Z' ? text.data[i] | 32 : text.data[i]);
+    letters[i] =
+        (char)(text.data[i] >= 'A' && text.data[i] <= 'Z' ? text.data[i] | 32 : text.data[i]);
   static const char *const names[] = {"",        "na", "n/a", "nan", "null",   "none",  "#n/a",
                                       "#div/0!", "-",  "--",  ".",   "\u2013", "\u2014"};
 #pragma GCC unroll 16 // each comparison becomes one of whole numbers

@@ -22,7 +22,8 @@ static int compare(const cn_sort_key *a, const cn_sort_key *b) {
 
 static bool is_before(const void *context, size_t first, size_t second) {
   const sorter *self = context;
-  const cn_sort_key *a = self->keys + first * self->columns, *b = self->keys + second * self->columns;
+  const cn_sort_key *a = self->keys + first * self->columns,
+                    *b = self->keys + second * self->columns;
   for (const cn_sort_key *end = a + self->columns; a < end; a++, b++) {
     bool a_empty = a->kind == CN_KEY_EMPTY, b_empty = b->kind == CN_KEY_EMPTY;
     if (a_empty != b_empty)

@@ -1,5 +1,5 @@
-// The order of a table's rows: numbers come before text, and empty cells last either way. Equal rows
-// keep their order.
+// The order of a table's rows: numbers come before text, and empty cells last either way. Equal
+// rows keep their order.
 #pragma once
 
 #include "base/sort.h"

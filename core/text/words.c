@@ -76,6 +76,19 @@ static cn_status grow_index(cn_job *job, cn_words *words, size_t held) {
   return CN_OK;
 }
 
+cn_status cn_fail_many_words(cn_job *job) {
+  return CN_FAIL(job, "there are more distinct words than the limit of %d", CN_MAX_WORDS);
+}
+
+cn_status cn_words_append(cn_job *job, cn_words *words, cn_span word) {
+  if (words->count == CN_MAX_WORDS)
+    return cn_fail_many_words(job);
+  CN_TRY(CN_RESERVE(job, words->ends, words->ends_capacity, words->count + 1));
+  CN_TRY(cn_buffer_append(job, &words->text, word.data, word.size));
+  words->ends[words->count++] = words->text.size;
+  return CN_OK;
+}
+
 cn_status cn_words_add(cn_job *job, cn_words *words, cn_span word, uint32_t *id) {
   if (is_crowded(words->count, words->slot_count))
     CN_TRY(grow_index(job, words, words->count));
@@ -84,12 +97,8 @@ cn_status cn_words_add(cn_job *job, cn_words *words, cn_span word, uint32_t *id)
   *id = probe(words, word, hash, &slot);
   if (*id != CN_NO_WORD)
     return CN_OK;
-  if (words->count == CN_MAX_WORDS)
-    return CN_FAIL(job, "there are more distinct words than the limit of %d", CN_MAX_WORDS);
-  CN_TRY(CN_RESERVE(job, words->ends, words->ends_capacity, words->count + 1));
-  CN_TRY(cn_buffer_append(job, &words->text, word.data, word.size));
-  *id = (uint32_t)words->count++;
-  words->ends[*id] = words->text.size;
+  *id = (uint32_t)words->count;
+  CN_TRY(cn_words_append(job, words, word));
   words->slots[slot] = (uint64_t)hash << 32 | (*id + 1);
   return CN_OK;
 }

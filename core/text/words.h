@@ -36,6 +36,12 @@ uint32_t cn_words_find(const cn_words *words, cn_span word);
 // Gives the word's id, adding the word at the end if it is new.
 cn_status cn_words_add(cn_job *job, cn_words *words, cn_span word, uint32_t *id);
 
+// Adds a word that is known to be new to a list without an index.
+cn_status cn_words_append(cn_job *job, cn_words *words, cn_span word);
+
+// Records that CN_MAX_WORDS is passed.
+cn_status cn_fail_many_words(cn_job *job);
+
 // Fills `order` with all ids, commonest first and ties in byte order: an order that does not depend
 // on which thread met a word first.
 cn_status cn_words_rank(cn_job *job, const cn_words *words, const uint64_t *counts,

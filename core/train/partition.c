@@ -3,7 +3,7 @@
 #include <math.h>
 
 // Below these, tiles would be half empty, or would draw the same few negatives again and again.
-enum { LEAST_RUNS = 64, LEAST_BLOCK_PAIRS = 512 };
+enum { LEAST_RUNS = 64, LEAST_BLOCK_PAIRS = 200 };
 
 // The share of all contexts that the first run may hold: see weigh_run.
 static const double MOST_FIRST_RUN_SHARE = 0.6;

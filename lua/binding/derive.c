@@ -100,9 +100,7 @@ static int detrend(lua_State *L) {
   return 1;
 }
 
-static const luaL_Reg functions[] = {{"in_order", in_order}, {"mean", mean},
-                                     {"components", components},
-                                     {"model", model},
-                                     {"detrend", detrend},
-                                     {NULL, NULL}};
+static const luaL_Reg functions[] = {{"in_order", in_order},     {"mean", mean},
+                                     {"components", components}, {"model", model},
+                                     {"detrend", detrend},       {NULL, NULL}};
 BIND_MODULE(derive, functions)

@@ -109,7 +109,9 @@ static cn_sort_key key_of(lua_State *L, int type, int anchors, lua_Integer *anch
   if (type == LUA_TNUMBER && !isnan(lua_tonumber(L, -1))) {
     key.kind = CN_KEY_NUMBER;
     key.number.near = lua_tonumber(L, -1);
-    key.number.rest = lua_isinteger(L, -1) ? (double)((__int128)lua_tointeger(L, -1) - (__int128)key.number.near) : 0;
+    key.number.rest = lua_isinteger(L, -1)
+                          ? (double)((__int128)lua_tointeger(L, -1) - (__int128)key.number.near)
+                          : 0;
   } else if (type != LUA_TNUMBER && type != LUA_TNIL) {
     key.kind = CN_KEY_TEXT;
     key.text.data = luaL_tolstring(L, -1, &key.text.size);
@@ -220,6 +222,7 @@ static int guard(lua_State *L) {
   return 1;
 }
 
-static const luaL_Reg functions[] = {
-    {"csv", csv}, {"sort", sort}, {"rows", rows}, {"guard", guard}, {"words", words}, {"row", row_of}, {NULL, NULL}};
+static const luaL_Reg functions[] = {{"csv", csv},     {"sort", sort},   {"rows", rows},
+                                     {"guard", guard}, {"words", words}, {"row", row_of},
+                                     {NULL, NULL}};
 BIND_MODULE(frame, functions)

@@ -197,8 +197,8 @@ static int is_literal(lua_State *L) {
 }
 
 static const luaL_Reg functions[] = {
-    {"parse", parse},         {"row", row},       {"wider", wider},
-    {"classify", classify},   {"values", values}, {"trim", trim},
-    {"unguard", unguard},     {"is_gap", is_gap}, {"is_number", is_number},
+    {"parse", parse},           {"row", row},       {"wider", wider},
+    {"classify", classify},     {"values", values}, {"trim", trim},
+    {"unguard", unguard},       {"is_gap", is_gap}, {"is_number", is_number},
     {"is_literal", is_literal}, {NULL, NULL}};
 BIND_MODULE(grid, functions)

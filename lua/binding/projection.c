@@ -133,8 +133,14 @@ static int pack(lua_State *L) {
   return 1;
 }
 
-static const luaL_Reg functions[] = {
-    {"direction", direction}, {"project", project},   {"slice", slice},
-    {"fill", fill},           {"absolute", absolute}, {"quantile", quantile},
-    {"frequency", frequency}, {"pack", pack}, {"one", one},         {NULL, NULL}};
+static const luaL_Reg functions[] = {{"direction", direction},
+                                     {"project", project},
+                                     {"slice", slice},
+                                     {"fill", fill},
+                                     {"absolute", absolute},
+                                     {"quantile", quantile},
+                                     {"frequency", frequency},
+                                     {"pack", pack},
+                                     {"one", one},
+                                     {NULL, NULL}};
 BIND_MODULE(projection, functions)

@@ -102,7 +102,8 @@ static int get(lua_State *L) {
 }
 
 // Pushes the word of a place, which is of the model at index 2.
-static void push_word(lua_State *L, const cn_neighbours *found, size_t place, const cn_model *model) {
+static void push_word(lua_State *L, const cn_neighbours *found, size_t place,
+                      const cn_model *model) {
   luaL_argcheck(L, found->ids[place] < model->words.count, 2, "expected the searched model");
   bind_push_span(L, cn_words_get(&model->words, found->ids[place]));
 }
@@ -147,7 +148,7 @@ static int sketch(lua_State *L) {
   return 0;
 }
 
-static const luaL_Reg functions[] = {{"nearest", nearest},   {"analogies", analogies},
-                                     {"earliest", earliest}, {"get", get},
-                                     {"sketch", sketch}, {"word", word}, {"rows", rows},     {NULL, NULL}};
+static const luaL_Reg functions[] = {
+    {"nearest", nearest}, {"analogies", analogies}, {"earliest", earliest}, {"get", get},
+    {"sketch", sketch},   {"word", word},           {"rows", rows},         {NULL, NULL}};
 BIND_MODULE(search, functions)

@@ -87,10 +87,7 @@ static int extent(lua_State *L) {
   return 1;
 }
 
-static const luaL_Reg functions[] = {{"erfc", complementary_error},
-                                     {"log_gamma", log_gamma},
-                                     {"child", child},
-                                     {"draw", draw},
-                                     {"resample", resample}, {"reaching", reaching}, {"extent", extent},
-                                     {NULL, NULL}};
+static const luaL_Reg functions[] = {
+    {"erfc", complementary_error}, {"log_gamma", log_gamma}, {"child", child},   {"draw", draw},
+    {"resample", resample},        {"reaching", reaching},   {"extent", extent}, {NULL, NULL}};
 BIND_MODULE(stats, functions)

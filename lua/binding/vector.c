@@ -140,5 +140,6 @@ static int top(lua_State *L) {
 
 static const luaL_Reg functions[] = {
     {"metatable", metatable}, {"new", new_vector}, {"size", size}, {"get", get},
-    {"combine", combine},     {"dot", dot},        {"top", top}, {"length", length}, {"cosine", cosine},   {NULL, NULL}};
+    {"combine", combine},     {"dot", dot},        {"top", top},   {"length", length},
+    {"cosine", cosine},       {NULL, NULL}};
 BIND_MODULE(vector, functions)

@@ -75,7 +75,11 @@ end
 ---@param option any
 ---@return string
 local function name_of(option)
-  local name = (type(option) == "table" and option or errors.expect(option, "table", "an option's declaration"))[1]
+  local name = (type(option) == "table" and option or errors.expect(
+    option,
+    "table",
+    "an option's declaration"
+  ))[1]
   return type(name) == "string" and name or errors.expect(name, "string", "an option's name")
 end
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 HOST = ROOT / "build" / "connote"
@@ -31,6 +31,10 @@ class Timing:
     output: str
 
 
+def median(timings: Sequence[Timing]) -> Timing:
+    return sorted(timings, key=lambda timing: timing.seconds)[len(timings) // 2]
+
+
 def run(*command: object, repeats: int = 1) -> Timing:
     """Times a whole process, and gives the median of `repeats` runs. A process that times its own
     work ends its output with a line "seconds X", which then counts instead."""
@@ -49,17 +53,24 @@ def run(*command: object, repeats: int = 1) -> Timing:
             else:
                 lines.append(last)
             timings.append(Timing(seconds, int(memory.read()) / 1024, "\n".join(lines)))
-    return sorted(timings, key=lambda timing: timing.seconds)[repeats // 2]
+    return median(timings)
 
 
 def connote(*arguments: object, repeats: int = 1) -> Timing:
     return run(HOST, *arguments, repeats=repeats)
 
 
+# What a peer's imports are to it: the parts of connote that load on first use, OpenBLAS among them.
+IMPORTS = """for name in ("align.translate read.tests read.columns stats.random"):gmatch "%S+" do
+  require("connote." .. name)
+end
+cn.load("glove-sample", { limit = 3 }):pca(1)"""
+
+
 def lua(code: str, *arguments: object, setup: str | None = None, repeats: int = 1) -> Timing:
     """Runs Lua in the host, with `arguments` in `arg`. With a `setup`, only `code` is timed."""
     if setup is not None:
-        code = f"""{setup}
+        code = f"""{IMPORTS} {setup}
         local now = require("connote.core.system").now
         local started = now()
         do {code} end
@@ -115,3 +126,28 @@ def report(work: str, ours: Timing, peer: str, theirs: Timing, remark: str = "")
     cells = [f"{ours.seconds:.3g}", f"{ours.megabytes:.0f}", peer]
     cells += [f"{theirs.seconds:.3g}", f"{theirs.megabytes:.0f}"]
     print(ROW.format(work, *cells, f"{theirs.seconds / ours.seconds:.1f}x", remark), flush=True)
+
+
+def agreement(ours: Timing, theirs: Timing) -> str:
+    if ours.output.split() == theirs.output.split():
+        return f"both give {' '.join(ours.output.split())}"
+    return f"DIFFERENT: {ours.output} against {theirs.output}"
+
+
+@dataclasses.dataclass
+class Rivals:
+    """connote and a peer, each with the untimed code that readies it for some pieces of work."""
+
+    ours: str
+    theirs: str
+    arguments: tuple[object, ...]
+    repeats: int = 5
+
+    def compare(self, work: str, ours: str, peer: str, theirs: str) -> None:
+        """Both pieces of code print the same short answer. They take turns, to share the noise."""
+        turns = [
+            (lua(ours, *self.arguments, setup=self.ours), python(theirs, *self.arguments, setup=self.theirs))
+            for _ in range(self.repeats)
+        ]
+        first, second = map(median, zip(*turns))
+        report(work, first, peer, second, agreement(first, second))

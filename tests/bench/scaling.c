@@ -1,7 +1,11 @@
-// Models training on many cores. It times every slice and block of a few real chunks on one thread,
-// then replays those times through the real schedule. Memory bandwidth is not modelled.
-//   scaling TEXT EPOCHS
+// Models `connote train` on many cores. It times every slice and block of a few real chunks on one
+// thread, and replays those times through the real schedule. It reads the text on as many threads
+// as the model has cores, and times what they do in turns. All else is serial unless it runs in
+// a parallel region. Memory bandwidth is not modelled.
+//   scaling TEXT MODEL
 #include "corpus/tokeniser.h"
+#include "formats/formats.h"
+#include "io/writer.h"
 #include "train/block.h"
 #include "train/schedule.h"
 #include "train/text.h"
@@ -12,6 +16,7 @@
 #include <time.h>
 
 enum { CHUNKS = 5, VECTOR_SIZE = 300, MOST_CORES = 64 }; // the first chunk only warms up
+enum { EPOCHS = 3 };
 
 static const int CORES[] = {16, 64};
 
@@ -23,8 +28,15 @@ static struct {
   double work, serial, with_barriers[CN_COUNT(CORES)], scheduled[CN_COUNT(CORES)];
   double flops, kernel_seconds;
   cn_kernel *kernel;
-  atomic_bool enough;
 } seen;
+
+// What threads do one at a time while they read.
+typedef enum { FILE_TURNS, SCRATCH_TURNS, CORPUS_TURNS, KINDS_OF_TURN } turn;
+
+static struct {
+  double regions, spans;        // the parallel regions' seconds on one core, and on one a thread
+  double turns[KINDS_OF_TURN]; // in the present region
+} spent;
 
 static int earliest(const double *times, int count) {
   int first = 0;
@@ -91,11 +103,15 @@ static void model_chunk(double seconds) {
   }
 }
 
-// Time on this thread's clock, which stands still while another process has the core.
-static double now(void) {
+static double seconds_on(clockid_t clock) {
   struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  clock_gettime(clock, &time);
   return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+// Time on this thread's clock, which stands still while another has the core.
+static double now(void) {
+  return seconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static double lap(void) {
@@ -108,14 +124,49 @@ static double lap(void) {
 __typeof__(cn_chunk_sort) __real_cn_chunk_sort;
 __typeof__(cn_train_block) __real_cn_train_block;
 __typeof__(cn_block_trainer_create) __real_cn_block_trainer_create;
+__typeof__(cn_next_block) __real_cn_next_block;
+__typeof__(cn_writer_put) __real_cn_writer_put;
+__typeof__(cn_corpus_put_ranked) __real_cn_corpus_put_ranked;
+void __real_GOMP_parallel(void (*body)(void *), void *data, unsigned threads, unsigned flags);
+
+#define TAKE_TURN(kind, call)                                                                      \
+  double began = omp_in_parallel() ? now() : 0;                                                    \
+  cn_status status = call;                                                                         \
+  spent.turns[kind] += omp_in_parallel() ? now() - began : 0;                                      \
+  return status
+
+cn_status __wrap_cn_next_block(cn_job *job, cn_stream *stream, size_t size, bool split_lines,
+                               cn_block *block) {
+  TAKE_TURN(FILE_TURNS, __real_cn_next_block(job, stream, size, split_lines, block));
+}
+
+cn_status __wrap_cn_writer_put(cn_job *job, cn_writer *writer, const void *data, size_t size) {
+  TAKE_TURN(SCRATCH_TURNS, __real_cn_writer_put(job, writer, data, size));
+}
+
+cn_status __wrap_cn_corpus_put_ranked(cn_job *job, cn_corpus_writer *writer, const uint32_t *ranked,
+                                      size_t count) {
+  TAKE_TURN(CORPUS_TURNS, __real_cn_corpus_put_ranked(job, writer, ranked, count));
+}
+
+void __wrap_GOMP_parallel(void (*body)(void *), void *data, unsigned threads, unsigned flags) {
+  memset(spent.turns, 0, sizeof spent.turns);
+  double began = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+  __real_GOMP_parallel(body, data, threads, flags);
+  double seconds = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - began, span = seconds / fmax(threads, 1);
+  for (int kind = 0; kind < KINDS_OF_TURN; kind++)
+    span = fmax(span, spent.turns[kind]);
+  spent.regions += seconds;
+  spent.spans += span;
+}
 
 cn_status __wrap_cn_chunk_sort(cn_job *job, cn_chunk *chunk, size_t slice, const cn_pairs *pairs) {
   cn_status status = __real_cn_chunk_sort(job, chunk, slice, pairs);
   double seconds = lap();
   if (slice == 0) { // its lap holds the serial work between chunks, beside a slice like the others
-    if (seen.chunks++ > 1)
+    if (seen.chunks > 1 && seen.chunks <= CHUNKS)
       model_chunk(seen.last_event - seen.chunk_began);
-    seen.enough = seen.chunks > CHUNKS;
+    seen.chunks++;
     seen.parts = chunk->inputs.parts;
     seen.chunk_began = seen.last_event = now();
   }
@@ -125,6 +176,8 @@ cn_status __wrap_cn_chunk_sort(cn_job *job, cn_chunk *chunk, size_t slice, const
 }
 
 cn_status __wrap_cn_train_block(cn_job *job, cn_block_trainer *self, cn_block_task *task) {
+  if (seen.chunks > CHUNKS)
+    return CN_OK;
   cn_status status = __real_cn_train_block(job, self, task);
   seen.blocks[task->input_part][task->output_part] = lap();
   return status;
@@ -149,36 +202,74 @@ cn_block_trainer *__wrap_cn_block_trainer_create(cn_job *job, const cn_network *
 }
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 
-int main(int count, char **arguments) {
-  static double losses[1000];
-  cn_job job = {.threads = 1, .cancel = &seen.enough};
+// A stage of the process: its work on one core, and how long it takes on each number of CORES.
+typedef struct {
+  double work, spans[CN_COUNT(CORES)];
+} stage;
+
+static double start_stage(void) {
+  memset(&spent, 0, sizeof spent);
+  return seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+static double serial_since(double began) {
+  return seconds_on(CLOCK_PROCESS_CPUTIME_ID) - began - spent.regions;
+}
+
+static double reading_span(cn_job *job, const char *path, int cores, cn_corpus *corpus) {
+  cn_corpus_free(corpus);
+  job->threads = cores;
+  double began = start_stage();
+  cn_corpus_read(job, &path, 1, &(cn_text_options){0}, corpus);
+  return serial_since(began) + spent.spans;
+}
+
+// Trains and saves, and returns the seconds outside parallel regions.
+static double train(cn_job *job, const cn_corpus *corpus, const char *path) {
+  double losses[EPOCHS];
   cn_train_options options = {.vector_size = VECTOR_SIZE,
                               .window = 5,
                               .negative = 8,
-                              .epochs = count == 3 ? strtoul(arguments[2], NULL, 10) : 0,
+                              .epochs = EPOCHS,
                               .min_count = 10,
                               .sample = 1e-3,
                               .alpha = 0.045,
-                              .parts = 128,
+                              .parts = CN_MAX_PARTS,
                               .group = 2};
-  if (options.epochs == 0 || options.epochs > CN_COUNT(losses))
-    return 2;
-  cn_corpus corpus = {0};
   cn_model model = {0};
-  if (cn_corpus_read(&job, (const char **)arguments + 1, 1, &(cn_text_options){0}, &corpus) ==
-      CN_OK)
-    cn_train_text(&job, &corpus, &options, &model, losses);
-  cn_corpus_free(&corpus);
+  double began = start_stage();
+  if (cn_poll(job) == CN_OK && cn_train_text(job, corpus, &options, &model, losses) == CN_OK)
+    cn_cnv_save(job, &model, (cn_span){"{}", 2}, path);
   cn_model_free(&model);
-  if (job.status != CN_INTERRUPTED) {
+  return serial_since(began);
+}
+
+int main(int count, char **arguments) {
+  if (count != 3)
+    return 2;
+  cn_job job = {0};
+  cn_corpus corpus = {0};
+  stage reading = {0};
+  for (size_t i = 0; i < CN_COUNT(CORES); i++)
+    reading.spans[i] = reading_span(&job, arguments[1], CORES[i], &corpus);
+  reading.work = reading_span(&job, arguments[1], 1, &corpus);
+  double serial = train(&job, &corpus, arguments[2]);
+  cn_corpus_free(&corpus);
+  if (job.status != CN_OK) {
     fprintf(stderr, "%s\n", job.message);
     return 1;
   }
-  printf("%u parts, serial share %.2f%%", seen.parts, 100 * fmax(seen.serial, 0) / seen.work);
-  for (size_t i = 0; i < CN_COUNT(CORES); i++)
-    printf("; %d cores %.0f%% (%.0f%% with a barrier each round)", CORES[i],
-           100 * seen.work / CORES[i] / seen.scheduled[i],
-           100 * seen.work / CORES[i] / seen.with_barriers[i]);
-  printf("\n%.1f\n", seen.flops / seen.kernel_seconds / 1e9);
+  double scale = (double)seen.chunks / (CHUNKS - 1), work = reading.work + scale * seen.work + serial;
+  printf("%u parts; %.0f s on one core, serial share of the chunks %.2f%%\n", seen.parts, work,
+         100 * fmax(seen.serial, 0) / seen.work);
+  for (size_t i = 0; i < CN_COUNT(CORES); i++) {
+    double whole = reading.spans[i] + scale * seen.scheduled[i] + serial;
+    printf("%d cores: training %.0f%% (%.0f%% with a barrier each round); with %.2f s of reading and "
+           "%.2f s of saving, %.0f%% in %.1f s\n",
+           CORES[i], 100 * seen.work / CORES[i] / seen.scheduled[i],
+           100 * seen.work / CORES[i] / seen.with_barriers[i], reading.spans[i], serial,
+           100 * work / CORES[i] / whole, whole);
+  }
+  printf("%.1f\n", seen.flops / seen.kernel_seconds / 1e9);
   return 0;
 }

@@ -38,7 +38,8 @@ static void gradient_equals_a_numerical_one(void **state) {
   cn_model from = {.vector_size = FROM, .vectors = x}, to = {.vector_size = TO, .vectors = z};
   cn_moments moments = {0};
   assert_int_equal(cn_moments_of(&job, (cn_rows){.model = &from, .count = PAIRS},
-                                 (cn_rows){.model = &to, .count = PAIRS}, (cn_moment_options){.gram = true}, &moments),
+                                 (cn_rows){.model = &to, .count = PAIRS},
+                                 (cn_moment_options){.gram = true}, &moments),
                    CN_OK);
   assert_near(cn_loss_and_gradient(&job, &moments, matrix, gradient), plain_loss(), 1e-10);
   cn_moments_free(&moments);

@@ -1,7 +1,9 @@
-// Trains on a made-up corpus and prints the digests and losses, for scripts/test-cpus to compare
-// between builds. It needs no library, so that it cross-compiles.
+// Trains on a made-up corpus and on made-up counts, and prints the digests and losses, for
+// scripts/test-cpus to compare between builds. It needs no library, so that it cross-compiles.
+#include "ngrams/draws.h"
 #include "text/unicode.h"
 #include "train/text.h"
+#include "train/train.h"
 
 #include <stdio.h>
 
@@ -20,7 +22,7 @@ static cn_status make_corpus(cn_job *job, cn_words *words, cn_corpus *corpus) {
   static uint64_t counts[WORDS];
   for (uint32_t word = 0, id; word < WORDS; word++) {
     char text[8];
-    CN_TRY(cn_words_add(job, words, (cn_span){text, (size_t)sprintf(text, "w%u", word)}, &id));
+    CN_TRY(cn_words_add(job, words, (cn_span){text, (size_t)sprintf(text, "w%03u", word)}, &id));
   }
   cn_random random = {1};
   for (size_t i = 0; i < TOKENS; i++) {
@@ -39,7 +41,43 @@ static cn_status make_corpus(cn_job *job, cn_words *words, cn_corpus *corpus) {
   return cn_corpus_finish(job, writer, status, corpus);
 }
 
-static cn_status train(cn_job *job, const cn_corpus *corpus, size_t vector_size, size_t negative) {
+// Steps through some of the pairs, whose counts fall with both ids.
+static bool next_pair(void *state, cn_pair_counts *pair) {
+  cn_pair_counts *last = state;
+  last->second += 1 + (last->first * 7 + last->second) % 23;
+  if (last->second >= WORDS)
+    last->second = ++last->first;
+  for (uint32_t d = 0; d < CN_DISTANCES; d++)
+    last->counts[d] = 1 + 9000 / ((last->first + d + 1) * (last->second + 1));
+  *pair = *last;
+  return last->first < WORDS;
+}
+
+static cn_status make_counts(cn_job *job, const cn_words *words, cn_counts *counts) {
+  static uint64_t word_counts[WORDS], year_tokens[1];
+  for (size_t word = 0; word < WORDS; word++)
+    word_counts[word] = 100000 / (word + 1);
+  cn_counts_content content = {.words = words,
+                               .word_counts = word_counts,
+                               .year_tokens = year_tokens,
+                               .state = &(cn_pair_counts){0},
+                               .next_pair = next_pair};
+  return cn_counts_write(job, &content, counts);
+}
+
+static cn_status train_on_counts(cn_job *job, const cn_counts *counts,
+                                 const cn_train_options *options, cn_model *model, double *losses) {
+  cn_draws draws = {0};
+  cn_status status = cn_draws_prepare(job, counts, options, (cn_draw_options){.budget = 6}, &draws);
+  if (status == CN_OK)
+    status = cn_train(job, &draws.source, options, model, losses);
+  cn_draws_free(&draws);
+  return status;
+}
+
+// On the counts if there is no corpus.
+static cn_status train(cn_job *job, const cn_corpus *corpus, const cn_counts *counts,
+                       size_t vector_size, size_t negative) {
   cn_train_options options = {.vector_size = vector_size,
                               .window = 5,
                               .negative = negative,
@@ -47,11 +85,12 @@ static cn_status train(cn_job *job, const cn_corpus *corpus, size_t vector_size,
                               .min_count = 1,
                               .sample = 1e-3,
                               .alpha = 0.045,
-                              .parts = 128,
+                              .parts = 256,
                               .group = 2};
   cn_model model = {0};
   double losses[2];
-  cn_status status = cn_train_text(job, corpus, &options, &model, losses);
+  cn_status status = corpus ? cn_train_text(job, corpus, &options, &model, losses)
+                            : train_on_counts(job, counts, &options, &model, losses);
   char digest[CN_DIGEST_TEXT];
   if (status == CN_OK) {
     cn_model_digest(&model, digest);
@@ -65,10 +104,14 @@ int main(void) {
   cn_job job = {.threads = 2};
   cn_words words = {0};
   cn_corpus corpus = {0};
-  bool trained = make_corpus(&job, &words, &corpus) == CN_OK &&
-                 train(&job, &corpus, 37, 5) == CN_OK && train(&job, &corpus, 64, 12) == CN_OK;
+  cn_counts counts = {0};
+  bool trained =
+      make_corpus(&job, &words, &corpus) == CN_OK && make_counts(&job, &words, &counts) == CN_OK &&
+      train(&job, &corpus, NULL, 37, 5) == CN_OK && train(&job, &corpus, NULL, 64, 12) == CN_OK &&
+      train(&job, NULL, &counts, 50, 8) == CN_OK;
   fputs(job.message, stderr);
   cn_corpus_free(&corpus);
+  cn_counts_close(&counts);
   cn_words_free(&words);
   return !trained;
 }

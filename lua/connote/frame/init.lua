@@ -93,7 +93,8 @@ function frame.lazy(count, columns, values_at)
     end,
     __index = function(_, key)
       local index = type(key) == "number" and math.tointeger(key)
-      return index and index >= 1 and index <= count and core.row(columns, values_at(index)) or Frame[key]
+      return index and index >= 1 and index <= count and core.row(columns, values_at(index))
+        or Frame[key]
     end,
   })
 end

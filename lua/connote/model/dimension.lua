@@ -275,7 +275,8 @@ function Model:project(words, dimensions)
   local all, names = dimension.list(self, dimensions or lists.pairs.names), {}
   local rows, missing, ranks = dimension.known_rows(self, words, #all)
   for i, each in ipairs(all) do
-    names[i] = each.name ~= "word" and each.name or errors.raise 'a dimension cannot be called "word"'
+    names[i] = each.name ~= "word" and each.name
+      or errors.raise 'a dimension cannot be called "word"'
   end
   core.fill(rows, names, dimension.cosines(self, all, ranks))
   rows.columns, rows.missing = frame.with_columns(rows.columns, names), missing

@@ -101,7 +101,8 @@ end
 ---@return string[] missing
 ---@return integer[] ranks
 function model.known_words(self, words)
-  local found, missing, ranks = model.split_words(self, errors.expect(words, "table", "the list of words"))
+  local found, missing, ranks =
+    model.split_words(self, errors.expect(words, "table", "the list of words"))
   if #missing > 0 then
     log.note(model.lacking(self.name, missing, #words))
   end

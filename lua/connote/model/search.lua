@@ -178,7 +178,8 @@ function Model:nearest_all(given)
   local function values_at(place)
     local query = (place - 1) // k + 1
     if query ~= last then
-      last, label = query, missing and word_at(self.handle, listed and listed[query] or query) or query
+      last, label =
+        query, missing and word_at(self.handle, listed and listed[query] or query) or query
     end
     return label, core.word(found, target.handle, place)
   end

@@ -163,7 +163,8 @@ function cells.read(path, settings, spaces)
   if read < #text then
     cells.fail(sheet, offset + read + 1, 'a cell starts with a quote (") but does not end with one')
   end
-  sheet.grid, sheet.rows, sheet.quotes_mark_text = grid, rows_of(grid, count, offset), not all_quoted
+  sheet.grid, sheet.rows, sheet.quotes_mark_text =
+    grid, rows_of(grid, count, offset), not all_quoted
   return sheet
 end
 

@@ -114,7 +114,13 @@ local function rows_of(sheet, shape, all)
   local rows, found, doubtful = core.values(sheet.grid, shape.body, all)
   if not rows then
     local message = "the comma in %s could mark decimals or thousands; %s"
-    cells.fail(sheet, sheet.rows[found].at, message, doubtful, 'say which with decimal = "," or "."')
+    cells.fail(
+      sheet,
+      sheet.rows[found].at,
+      message,
+      doubtful,
+      'say which with decimal = "," or "."'
+    )
   end
   for i, column in ipairs(all) do
     for place, text in ipairs(found[i] or {}) do

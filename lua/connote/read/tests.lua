@@ -31,10 +31,13 @@ local function holds_questions(sheet)
   local lead = 0
   for i = 1, math.min(#sheet.rows, SAMPLE_ROWS) do
     local words = words_of(sheet.rows[i])
-    if words[1] and (words[1]:find "^: " or words[1] == ":" and not cells.is_number(words[#words])) then
+    if
+      words[1] and (words[1]:find "^: " or words[1] == ":" and not cells.is_number(words[#words]))
+    then
       return true
     elseif #words > 0 then
-      lead = lead + (#words == 4 and not (cells.is_number(words[3]) or cells.is_number(words[4])) and 1 or -1)
+      lead = lead
+        + (#words == 4 and not (cells.is_number(words[3]) or cells.is_number(words[4])) and 1 or -1)
     end
   end
   return lead > 0

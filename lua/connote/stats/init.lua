@@ -21,7 +21,11 @@ options.level =
 local function count_of(values, least)
   local count, unsound = core.extent(errors.expect(values, "table", "the list of numbers"))
   if unsound then
-    errors.raise("item %d of the list must be a number, not %s", unsound, errors.show(values[unsound]))
+    errors.raise(
+      "item %d of the list must be a number, not %s",
+      unsound,
+      errors.show(values[unsound])
+    )
   elseif count < least then
     errors.raise("the list has %d numbers, but needs at least %d", count, least)
   end

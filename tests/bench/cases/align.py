@@ -4,7 +4,7 @@ import pathlib
 
 import numpy as np
 from gensim.models import KeyedVectors
-from harness import case, connote, lua, made, python, report, scratch
+from harness import Rivals, case, connote, made, python, report, scratch
 
 OURS = """local from, to, words = cn.load(arg[1]), cn.load(arg[2]), math.tointeger(arg[3])"""
 NUMPY = """import numpy as np, scipy.linalg
@@ -29,14 +29,45 @@ w = w.reshape(x.shape[1], -1)""",
     "least_squares": ("NumPy lstsq", "w = np.linalg.lstsq(x, z, rcond=None)[0]"),
     "procrustes": ("SciPy", "w = scipy.linalg.orthogonal_procrustes(x, z)[0]"),
 }
-CSLS = """mapped, known = prepared(source) @ w, prepared(target)
-mapped, known = (m / np.linalg.norm(m, axis=1, keepdims=True) for m in (mapped, known))
-crowding = np.concatenate([
-    np.partition(known[i : i + 2000] @ mapped.T, -10)[:, -10:].mean(1)
-    for i in range(0, len(known), 2000)
-])
-best = (2 * mapped[words : words + 1000] @ known.T - crowding).argmax(1)
-print((best == np.arange(words, words + 1000)).sum())"""
+# How many words come before each asked one's translation, which has its rank.
+PLACES = """def places(mapped, known, asked):
+    mapped, known = (m / np.linalg.norm(m, axis=1, keepdims=True) for m in (mapped, known))
+    crowding = np.concatenate([
+        np.partition(known[i : i + 2000] @ mapped.T, -10)[:, -10:].mean(1)
+        for i in range(0, len(known), 2000)
+    ])
+    cosines = mapped[asked] @ known.T
+    scores = {"cosine": cosines, "csls": 2 * cosines - crowding}
+    return {name: (s > s[np.arange(len(asked)), asked, None]).sum(1) for name, s in scores.items()}"""
+
+# The numbers of the translatability study: its methods, its cost curves and its clusters' scores.
+STUDY = f"""{NUMPY}
+import faiss, scipy.optimize, subprocess
+{PLACES}
+fits = {({method: code for method, (_, code) in FITS.items()})!r}
+training, validation, test = np.split(np.random.default_rng(1).permutation(6000), [4000, 5000])
+spaces = {{"centred": (prepared(source), prepared(target)), "raw": (source.vectors, target.vectors)}}
+for method, vectors in ("gradient", "raw"), *((method, "centred") for method in fits):
+    for fitted, asked in (training, validation), (np.concatenate([training, validation]), test):
+        x, z = (side[fitted] for side in spaces[vectors])
+        exec(fits[method])
+        mapped, known = spaces[vectors][0] @ w.astype("f4"), spaces[vectors][1]
+        found = places(mapped, known, asked)
+gram, cross = x.T @ x, x.T @ z
+for rate in np.array([1, 0.1, 0.01, 0.001], "f4") / np.linalg.eigvalsh(gram)[-1]:
+    w = np.zeros_like(cross)
+    for epoch in range(100):
+        w -= rate * (gram @ w - cross)
+units = known[:20000] / np.linalg.norm(known[:20000], axis=1, keepdims=True)
+cosines, near = faiss.knn(units, units, 4, faiss.METRIC_INNER_PRODUCT)
+links = np.stack([np.arange(len(units)).repeat(3), near[:, 1:].ravel(), cosines[:, 1:].ravel()], 1)
+np.savetxt(arg[4], links, "%d %d %f")
+subprocess.run(["infomap", arg[4], arg[4].rpartition("/")[0], "--two-level", "--clu", "--silent"])
+nodes, clusters = np.loadtxt(arg[4].removesuffix("txt") + "clu", usecols=(0, 1), dtype=int).T
+mapped /= np.linalg.norm(mapped, axis=1, keepdims=True)
+nearest = faiss.knn(units, mapped, 1, faiss.METRIC_INNER_PRODUCT)[0][nodes, 0]
+[np.median(nearest[clusters == cluster]) for cluster in set(clusters)]
+print((found["csls"] == 0).mean())"""
 
 
 def languages(count: int, size: int) -> list[pathlib.Path]:
@@ -59,28 +90,42 @@ def languages(count: int, size: int) -> list[pathlib.Path]:
 
 
 def fits(count: int, size: int, methods: tuple[str, ...] = tuple(FITS)) -> None:
-    paths = languages(count, size)
+    rivals = Rivals(OURS, f"{NUMPY}\nimport scipy.optimize", (*languages(count, size), count))
     for method in methods:
         peer, code = FITS[method]
         fit = f'print(("%.3f"):format(cn.align(from, to, {{ method = "{method}" }}).loss))'
-        ours = lua(fit, *paths, count, setup=OURS)
-        setup = f"{NUMPY}\nimport scipy.optimize"
-        theirs = python(f"{PAIRS}\n{code}\n{LOSS}", *paths, count, setup=setup)
-        remark = f"loss {ours.output} against {theirs.output}"
-        report(f"align: {method}, {count:,} pairs of {size}", ours, peer, theirs, remark)
+        work = f"align: {method}, {count:,} pairs of {size}"
+        rivals.compare(work, fit, peer, f"{PAIRS}\n{code}\n{LOSS}")
 
 
 def translation(count: int, size: int) -> None:
+    Rivals(OURS, NUMPY, (*languages(count, size), 5000), repeats=1).compare(
+        f"align: 1,000 words by CSLS, {count:,} x {size}",
+        """local asked, right = table.move(from:words(), words + 1, words + 1000, 1, {}), 0
+        for _, row in ipairs(cn.align(from, to, { words = words }):translate(asked)) do
+          right = right + (row.word == row.translation and 1 or 0)
+        end
+        print(right)""",
+        "NumPy",
+        f"""{PAIRS}
+{FITS["procrustes"][1]}
+{PLACES}
+found = places(prepared(source) @ w, prepared(target), np.arange(words, words + 1000))
+print((found["csls"] == 0).sum())""",
+    )
+
+
+def study(count: int, size: int) -> None:
     paths = languages(count, size)
-    code = """local asked, right = table.move(from:words(), words + 1, words + 1000, 1, {}), 0
-    for _, row in ipairs(cn.align(from, to, { words = words }):translate(asked)) do
-      right = right + (row.word == row.translation and 1 or 0)
-    end
-    print(right)"""
-    ours = lua(code, *paths, 5000, setup=OURS)
-    theirs = python(f"{PAIRS}\n{FITS['procrustes'][1]}\n{CSLS}", *paths, 5000, setup=NUMPY)
-    remark = f"{ours.output} right against {theirs.output}"
-    report(f"align: 1,000 words by CSLS, {count:,} x {size}", ours, "NumPy", theirs, remark)
+    lines = "".join(f"w{i}\tw{i}\n" for i in range(count))
+    dictionary = made(f"language-{count}.tsv", lambda path: path.write_text(lines))
+    flags = ["--from-model", paths[0], "--to-model", paths[1], "--dictionary", dictionary]
+    out = scratch("translatability")
+    ours = connote("translatability", *flags, "--k", 3, "--out", out, repeats=3)
+    theirs = python(STUDY, *paths, 5000, scratch("links.txt"))
+    p1 = (out / "report-methods.csv").read_text().splitlines()[1].split(",")[4]
+    remark = f"P@1 {p1} against {theirs.output}, each on its own test words"
+    report(f"translatability: {count:,} x {size}", ours, "NumPy, no page", theirs, remark)
 
 
 @case
@@ -98,15 +143,9 @@ def align_translate() -> None:
 
 @case
 def align_command() -> None:
-    """all of connote translatability on ready vectors, beside one fit and one CSLS in NumPy"""
-    paths = languages(8000, 100)
-    lines = "".join(f"w{i}\tw{i}\n" for i in range(8000))
-    dictionary = made("language-8000.tsv", lambda path: path.write_text(lines))
-    flags = ["--from-model", paths[0], "--to-model", paths[1], "--dictionary", dictionary]
-    ours = connote("translatability", *flags, "--k", 3, "--out", scratch("translatability"))
-    theirs = python(f"{NUMPY}\n{PAIRS}\n{FITS['procrustes'][1]}\n{CSLS}", *paths, 5000)
-    remark = "ours makes 12 fits, 8 CSLS, the graph, the clusters and the report"
-    report("translatability: 8,000 x 100", ours, "NumPy, one of each", theirs, remark)
+    """all of connote translatability on ready vectors, beside its numbers from NumPy and Infomap"""
+    study(8000, 100)
+    study(20_000, 200)
 
 
 @case

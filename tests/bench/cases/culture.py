@@ -1,10 +1,10 @@
 """Projections and the culture report, beside NumPy on gensim's vectors."""
 
-import numpy as np
-from gensim.models import KeyedVectors
-from harness import DATA, case, connote, lua, made, python, report, scratch
+import pathlib
 
-NEWS, GLOVE = DATA / "vectors/googlenews-36k-300d.bin", DATA / "vectors/glove-50k-100d.bin"
+from harness import DATA, Rivals, case, connote, lua, made, python, report, scratch
+from vectors import GENSIM, GLOVE, NEWS, OURS, news
+
 SURVEY = DATA / "culture/survey_means_weighted.csv"
 
 PEER = """import json, numpy as np
@@ -20,48 +20,47 @@ directions = unit(np.array([part.sum(0) for part in parts]))
 """
 
 
-def pair_lists():
+def pair_lists() -> pathlib.Path:
     code = """local all = {}
     for i, name in ipairs(cn.pairs.names) do all[i] = { table.unpack(cn.pairs[name]) } end
     cn.files.write(arg[1], require("dkjson").encode(all))"""
     return made("pairs.json", lambda path: lua(code, path))
 
 
-def widened(path):
-    """The Google News sample, and random words up to 400,000."""
-    model = KeyedVectors.load_word2vec_format(NEWS, binary=True)
-    more = np.random.default_rng(1).standard_normal((400_000 - len(model), 300), np.float32)
-    model.add_vectors([f"w{i}" for i in range(len(more))], more)
-    model.save_word2vec_format(str(path), binary=True)
-
-
-def project(work, path):
-    ours = lua(
+def project(shape: str, path: pathlib.Path) -> None:
+    setup = f"{OURS} local all = cn.space(model):dimensions()"
+    rivals = Rivals(setup, PEER, (path, pair_lists()))
+    rivals.compare(
+        f"project every word on 8 dimensions: {shape}",
         'print(("%.4f"):format(model:project_all(all).gender[model:rank "nurse"]))',
-        path,
-        setup="local model = cn.load(arg[1]); local all = cn.space(model):dimensions()",
-        repeats=3,
-    )
-    theirs = python(
+        "NumPy",
         """model.fill_norms()
 cosines = model.vectors @ directions.T / model.norms[:, None]
 print("%.4f" % cosines[model.get_index("nurse"), 1])""",
-        path,
-        pair_lists(),
-        setup=PEER,
     )
-    report(
-        f"project on 8 dimensions: {work}",
-        ours,
+    rivals.compare(
+        f"project 20,000 words one by one: {shape}",
+        """local gender, sum = all[2], 0
+        for _, word in ipairs(model:words(20000)) do sum = sum + gender:project(word) end
+        print(("%.2f"):format(sum))""",
         "NumPy",
-        theirs,
-        f"{ours.output} = {theirs.output}",
+        """gender, words = directions[1], model.index_to_key[:20000]
+print("%.2f" % sum(float(model.get_vector(word, norm=True) @ gender) for word in words))""",
+    )
+    rivals.compare(
+        f"project a list of 20,000 words: {shape}",
+        """local rows = model:project(model:words(20000), all)
+        print(#rows, ("%.4f"):format(rows[#rows].gender))""",
+        "NumPy",
+        """words = [word for word in model.index_to_key[:20000] if word in model]
+rows = list(zip(words, (unit(model[words]) @ directions.T).tolist()))
+print(len(rows), "%.4f" % rows[-1][1][1])""",
     )
 
 
 @case
 def culture_project() -> None:
-    """a whole vocabulary on the eight dimensions, in a loaded model"""
+    """a whole vocabulary, single words and a list, in a loaded model"""
     project("50,000 x 100", GLOVE)
     project("36,000 x 300", NEWS)
 
@@ -69,7 +68,30 @@ def culture_project() -> None:
 @case
 def culture_project_large() -> None:
     """the same for 400,000 words"""
-    project("400,000 x 300", made("widened.bin", widened))
+    project("400,000 x 300", news(400_000))
+
+
+@case
+def culture_weat() -> None:
+    """flowers and insects with 20,000 random splits, and all 12,870 splits of career and family"""
+    ours = f"""{OURS}
+    local sets = {{ x = {{}}, y = {{}}, a = {{}}, b = {{}} }}
+    for _, row in ipairs(cn.read(arg[2]):filter {{ test = arg[3] }}) do
+      table.insert(sets[row.set:lower()], model:has(row.word) and row.word:lower() or nil)
+    end"""
+    theirs = f"""{GENSIM}
+import csv, scipy.stats
+rows = [row for row in csv.DictReader(open(arg[2])) if row["test"] == arg[3]]
+sets = [[r["word"].lower() for r in rows if r["set"] == s and r["word"].lower() in model] for s in "XYAB"]"""
+    test = """x, y, a, b = (np.array([model.get_vector(w, norm=True) for w in s]) for s in sets)
+x, y = ((targets @ (a.mean(0) - b.mean(0))).astype(float) for targets in (x, y))
+found = scipy.stats.permutation_test((x, y), lambda x, y, axis: x.sum(axis), vectorized=True,
+                                     n_resamples=20000, alternative="greater")
+print("%.3f %.3f" % ((x.mean() - y.mean()) / np.concatenate([x, y]).std(ddof=1), found.pvalue))"""
+    code = 'local found = cn.weat(model, sets) print(("%.3f %.3f"):format(found.d, found.p))'
+    for name in "WEAT_1", "WEAT_6":
+        rivals = Rivals(ours, theirs, (GLOVE, DATA / "weat/weat_words.csv", name))
+        rivals.compare(f"weat: {name}", code, "SciPy", test)
 
 
 @case
@@ -83,7 +105,7 @@ for part in parts:
     drawn = unit(part[random.integers(len(part), size=(1000, len(part)))].sum(1))
     np.percentile(drawn @ unit(model.vectors[:59]).T, [2.5, 97.5], axis=0)
 json.dumps([model.index_to_key[:38000], cosines[:38000].astype(float).round(4).tolist()])"""
-    for path in (GLOVE, NEWS):
+    for path in (news(5_000), GLOVE, NEWS, news(400_000)):
         flags = ["--model", path, "--ratings", SURVEY, "--out", scratch("culture")]
         theirs = python(PEER + numbers, path, pair_lists())
         ours = connote("culture", *flags, repeats=3)
@@ -92,5 +114,4 @@ json.dumps([model.index_to_key[:38000], cosines[:38000].astype(float).round(4).t
             ours,
             "gensim, no page",
             theirs,
-            "target: 2 s",
         )

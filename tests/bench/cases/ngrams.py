@@ -1,11 +1,12 @@
 """Counting n-gram shards beside a Python loop, and training on them beside gensim."""
 
 import gzip
+import itertools
 import pathlib
 import sys
 
 import quality
-from harness import DATA, THREADS, Timing, case, connote, made, python, report, run, scratch
+from harness import DATA, THREADS, Timing, case, connote, lua, made, python, report, run, scratch
 
 WIKIPEDIA = ("en/wikipedia/enwiki-2015-00.txt.xz", "en/wikipedia/enwiki-2015-01.txt.xz")
 
@@ -19,6 +20,14 @@ def rows(folder, first, last):
             if first <= int(year) <= last and not TAGGED.search(ngram):
                 ngram = ngram.removeprefix("_START_ ").removesuffix(" _END_")
                 yield ngram.lower(), int(matches)
+def rows_2020(folder, first, last):
+    for path in sorted(pathlib.Path(folder).iterdir()):
+        for line in gzip.open(path, "rt", encoding="utf-8"):
+            ngram, *years = line.split("\t")
+            if not TAGGED.search(ngram):
+                years = (year.split(",") for year in years)
+                matches = sum(int(year[1]) for year in years if first <= int(year[0]) <= last)
+                yield ngram.removeprefix("_START_ ").removesuffix(" _END_").lower(), matches
 """
 
 
@@ -31,16 +40,57 @@ def wikipedia_shards() -> pathlib.Path:
     return shards("wikipedia-shards", [DATA / part for part in WIKIPEDIA])
 
 
+def spread_shards(name: str, *options: object) -> pathlib.Path:
+    return shards(name, sorted((DATA / "en/childrens").iterdir()), "--spread", 30, *options)
+
+
+def count(work: str, folder: pathlib.Path, reader: str = "rows", from_lua: bool = False) -> None:
+    """The peer only reads the rows and splits the words."""
+    out = scratch("spread.counts")
+    loop = f"print(sum(len(ngram.split()) * n for ngram, n in {reader}(arg[1], 2000, 2009)))"
+    theirs = python(READER + loop, folder)
+    runs = {work: connote("count", folder, "--years", "2000-2009", "--out", out, repeats=5)}
+    if from_lua:
+        code = "print(cn.ngrams(arg[1], { years = { 2000, 2009 } }))"
+        runs[f"{work}, from Lua"] = lua(code, folder, repeats=5)
+    for name, ours in runs.items():
+        equal = f" {int(theirs.output):,} tokens" in ours.output
+        report(f"count: {name}", ours, "Python loop", theirs, "same tokens" if equal else "DIFFERENT")
+
+
+def joined(source: pathlib.Path, folder: pathlib.Path) -> None:
+    folder.mkdir(exist_ok=True)
+    (folder / "all.gz").write_bytes(b"".join(path.read_bytes() for path in sorted(source.iterdir())))
+
+
+def scattered(source: pathlib.Path, folder: pathlib.Path) -> None:
+    """The first rows of a shard, a hundred to a file."""
+    folder.mkdir(exist_ok=True)
+    with gzip.open(max(source.iterdir(), key=lambda path: path.stat().st_size)) as rows:
+        for number, some in zip(range(5000), itertools.batched(rows, 100)):
+            (folder / f"{number}.gz").write_bytes(gzip.compress(b"".join(some)))
+
+
 @case
 def ngrams_count() -> None:
-    """2000-2009 of shards with 30 years an n-gram; the peer only reads them and splits the words"""
-    folder = shards("spread-shards", sorted((DATA / "en/childrens").iterdir()), "--spread", 30)
-    out = scratch("spread.counts")
-    ours = connote("count", folder, "--years", "2000-2009", "--out", out, repeats=3)
-    loop = "print(sum(len(ngram.split()) * n for ngram, n in rows(arg[1], 2000, 2009)))"
-    theirs = python(READER + loop, folder)
-    equal = f" {int(theirs.output):,} tokens" in ours.output
-    report("count: shards", ours, "Python loop", theirs, "same tokens" if equal else "DIFFERENT")
+    """2000-2009 of shards with 30 years an n-gram, in the layouts of 2012 and 2020"""
+    count("shards of 2012", spread_shards("spread-shards"), from_lua=True)
+    count("shards of 2020", spread_shards("spread-shards-2020", "--edition", 3), "rows_2020")
+
+
+@case
+def ngrams_count_shapes() -> None:
+    """the same rows as one huge file and as tiny files"""
+    source = spread_shards("spread-shards")
+    count("one file", made("one-shard", lambda folder: joined(source, folder)))
+    count("5,000 tiny files", made("tiny-shards", lambda folder: scattered(source, folder)))
+
+
+@case
+def ngrams_count_large() -> None:
+    """shards of the novels, which are ten times the size"""
+    novels = sorted((DATA / "en/novels").iterdir())
+    count("shards of the novels", shards("novel-shards", novels, "--spread", 30))
 
 
 def train(folder: pathlib.Path, out: pathlib.Path, *options: object) -> Timing:

@@ -124,10 +124,12 @@ def train_cores() -> None:
     setup = """import os; os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np; a = np.ones((2000, 2000), "f4"); a @ a"""
     sgemm = 5 * 2 * 2000**3 / python("for _ in range(5): a @ a", setup=setup).seconds / 1e9
-    for epochs in (3, 30):
-        text = tokens("wikipedia", "en/wikipedia")
-        model, rate = run(HOST.parent / "tests/bench/scaling", text, epochs).output.splitlines()
-        print(f"modelled, 15M tokens x {epochs} epochs: {model}")
-        print(
-            f"  kernel {rate} GFLOP/s on a core, {float(rate) / sgemm:.0%} of sgemm's {sgemm:.0f}"
-        )
+    text, out = tokens("wikipedia", "en/wikipedia"), scratch("modelled.cnv")
+    tenfold = made("wikipedia-tenfold.txt", lambda path: path.write_bytes(text.read_bytes() * 10))
+    for size, path in ("15M", text), ("150M", tenfold):
+        out.unlink(missing_ok=True)
+        # Idle threads must sleep, or their spinning would count as work.
+        model = run("env", "OMP_WAIT_POLICY=passive", HOST.parent / "tests/bench/scaling", path, out)
+        *lines, rate = model.output.splitlines()
+        print(f"modelled, {size} tokens: ", "\n  ".join(lines), sep="")
+        print(f"  kernel {rate} GFLOP/s on a core, {float(rate) / sgemm:.0%} of sgemm's {sgemm:.0f}")
