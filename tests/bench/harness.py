@@ -146,7 +146,10 @@ class Rivals:
     def compare(self, work: str, ours: str, peer: str, theirs: str) -> None:
         """Both pieces of code print the same short answer. They take turns, to share the noise."""
         turns = [
-            (lua(ours, *self.arguments, setup=self.ours), python(theirs, *self.arguments, setup=self.theirs))
+            (
+                lua(ours, *self.arguments, setup=self.ours),
+                python(theirs, *self.arguments, setup=self.theirs),
+            )
             for _ in range(self.repeats)
         ]
         first, second = map(median, zip(*turns))

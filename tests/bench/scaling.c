@@ -34,7 +34,7 @@ static struct {
 typedef enum { FILE_TURNS, SCRATCH_TURNS, CORPUS_TURNS, KINDS_OF_TURN } turn;
 
 static struct {
-  double regions, spans;        // the parallel regions' seconds on one core, and on one a thread
+  double regions, spans;       // the parallel regions' seconds on one core, and on one a thread
   double turns[KINDS_OF_TURN]; // in the present region
 } spent;
 
@@ -259,16 +259,18 @@ int main(int count, char **arguments) {
     fprintf(stderr, "%s\n", job.message);
     return 1;
   }
-  double scale = (double)seen.chunks / (CHUNKS - 1), work = reading.work + scale * seen.work + serial;
+  double scale = (double)seen.chunks / (CHUNKS - 1),
+         work = reading.work + scale * seen.work + serial;
   printf("%u parts; %.0f s on one core, serial share of the chunks %.2f%%\n", seen.parts, work,
          100 * fmax(seen.serial, 0) / seen.work);
   for (size_t i = 0; i < CN_COUNT(CORES); i++) {
     double whole = reading.spans[i] + scale * seen.scheduled[i] + serial;
-    printf("%d cores: training %.0f%% (%.0f%% with a barrier each round); with %.2f s of reading and "
-           "%.2f s of saving, %.0f%% in %.1f s\n",
-           CORES[i], 100 * seen.work / CORES[i] / seen.scheduled[i],
-           100 * seen.work / CORES[i] / seen.with_barriers[i], reading.spans[i], serial,
-           100 * work / CORES[i] / whole, whole);
+    printf(
+        "%d cores: training %.0f%% (%.0f%% with a barrier each round); with %.2f s of reading and "
+        "%.2f s of saving, %.0f%% in %.1f s\n",
+        CORES[i], 100 * seen.work / CORES[i] / seen.scheduled[i],
+        100 * seen.work / CORES[i] / seen.with_barriers[i], reading.spans[i], serial,
+        100 * work / CORES[i] / whole, whole);
   }
   printf("%.1f\n", seen.flops / seen.kernel_seconds / 1e9);
   return 0;

@@ -55,12 +55,16 @@ def count(work: str, folder: pathlib.Path, reader: str = "rows", from_lua: bool 
         runs[f"{work}, from Lua"] = lua(code, folder, repeats=5)
     for name, ours in runs.items():
         equal = f" {int(theirs.output):,} tokens" in ours.output
-        report(f"count: {name}", ours, "Python loop", theirs, "same tokens" if equal else "DIFFERENT")
+        report(
+            f"count: {name}", ours, "Python loop", theirs, "same tokens" if equal else "DIFFERENT"
+        )
 
 
 def joined(source: pathlib.Path, folder: pathlib.Path) -> None:
     folder.mkdir(exist_ok=True)
-    (folder / "all.gz").write_bytes(b"".join(path.read_bytes() for path in sorted(source.iterdir())))
+    (folder / "all.gz").write_bytes(
+        b"".join(path.read_bytes() for path in sorted(source.iterdir()))
+    )
 
 
 def scattered(source: pathlib.Path, folder: pathlib.Path) -> None:

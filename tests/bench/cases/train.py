@@ -129,7 +129,11 @@ import numpy as np; a = np.ones((2000, 2000), "f4"); a @ a"""
     for size, path in ("15M", text), ("150M", tenfold):
         out.unlink(missing_ok=True)
         # Idle threads must sleep, or their spinning would count as work.
-        model = run("env", "OMP_WAIT_POLICY=passive", HOST.parent / "tests/bench/scaling", path, out)
+        model = run(
+            "env", "OMP_WAIT_POLICY=passive", HOST.parent / "tests/bench/scaling", path, out
+        )
         *lines, rate = model.output.splitlines()
         print(f"modelled, {size} tokens: ", "\n  ".join(lines), sep="")
-        print(f"  kernel {rate} GFLOP/s on a core, {float(rate) / sgemm:.0%} of sgemm's {sgemm:.0f}")
+        print(
+            f"  kernel {rate} GFLOP/s on a core, {float(rate) / sgemm:.0%} of sgemm's {sgemm:.0f}"
+        )
