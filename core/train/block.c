@@ -113,6 +113,20 @@ static inline float pace_of(const cn_block_trainer *self, uint32_t word) {
   return self->paces[CN_MIN(word >> self->chunk->outputs.shift, CN_HEAVY_RUNS)];
 }
 
+// Likewise a common word may be most of a tile's inputs, and with many negatives overshoot.
+static void set_input_paces(const cn_block_trainer *self, cn_tile *tile) {
+  const float most_step = 6; // the rate times the negatives that an input meets in one tile
+  float pair_step = self->step.rate * (float)self->network->negative;
+  bool safe = pair_step * (float)tile->pair_count <= most_step;
+  for (size_t i = 0; i < CN_TILE_INPUTS; i++) {
+    int pairs = 0;
+    for (size_t other = 0; !safe && other < CN_TILE_INPUTS; other++)
+      pairs += tile->inputs[other] == tile->inputs[i] ? tile->group_sizes[other] : 0;
+    float step = pair_step * (float)pairs;
+    tile->input_paces[i] = step > most_step ? most_step / step : 1;
+  }
+}
+
 // A tile's contexts: the m-th of each input, or CN_NO_WORD. Comparing whole rows spares branches.
 typedef struct {
   uint32_t words[CN_MAX_GROUP][CN_TILE_INPUTS];
@@ -194,6 +208,7 @@ cn_status cn_train_block(cn_job *job, cn_block_trainer *self, cn_block_task *tas
       context_table contexts;
       plan_pairs(self, self->groups + first, end - first, next, &contexts);
       plan_negatives(self, &contexts, task, next);
+      set_input_paces(self, next);
     }
     if (t > 0)
       self->network->kernel(&self->step, &self->tiles[(t - 1) % 2], next);

@@ -29,7 +29,8 @@ typedef struct {
   float *contexts[CN_TILE_PAIRS];      // in the order of their inputs
   float *owners[CN_TILE_PAIRS];        // each context's input
   uint8_t group_sizes[CN_TILE_INPUTS]; // how many contexts each input has
-  float negative_paces[CN_MAX_NEGATIVES], context_paces[CN_TILE_PAIRS]; // their share of the rate
+  // Each row's share of the rate:
+  float input_paces[CN_TILE_INPUTS], negative_paces[CN_MAX_NEGATIVES], context_paces[CN_TILE_PAIRS];
   size_t negative_count, pair_count;
   const float *cold[CN_TILE_INPUTS + CN_MAX_NEGATIVES + CN_TILE_PAIRS]; // rows worth prefetching
   size_t cold_count;

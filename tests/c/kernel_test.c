@@ -11,9 +11,9 @@ enum { INPUTS = 6, OUTPUTS = 12, ROWS = INPUTS + OUTPUTS, MOST_STRIDE = 320 };
 
 static const double RATE = 0.05;
 
-// The first output stands for a common word, which moves slowly.
+// The first input and the first output stand for common words, which move slowly.
 static float pace_of(size_t row) {
-  return row == INPUTS ? 0.25F : 1;
+  return row == 0 || row == INPUTS ? 0.25F : 1;
 }
 
 typedef struct {
@@ -80,8 +80,10 @@ static void run_kernel(cn_kernel *kernel, const problem *p, outcome *result) {
       result->rows[row][d] = (float)p->rows[row][d];
   cn_tile tile = {.negative_count = p->negatives, .pair_count = p->pairs};
   memcpy(tile.weights, p->weight, sizeof tile.weights);
-  for (size_t i = 0; i < CN_TILE_INPUTS; i++)
+  for (size_t i = 0; i < CN_TILE_INPUTS; i++) {
     tile.inputs[i] = result->rows[i < p->inputs ? p->input[i] : ROWS];
+    tile.input_paces[i] = pace_of(p->input[i]);
+  }
   for (size_t k = 0; k < CN_MAX_NEGATIVES; k++) {
     tile.negatives[k] = result->rows[k < p->negatives ? p->negative[k] : ROWS];
     tile.negative_paces[k] = pace_of(p->negative[k]);

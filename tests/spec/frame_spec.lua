@@ -35,6 +35,38 @@ describe("a frame", function()
     assert.same({ "tea", "öl", "golf", "polo" }, words:sort({ "kind", "word" }):column "word")
   end)
 
+  it("sorts numbers of both kinds exactly, and long texts by all their bytes", function()
+    local ordered = { -math.huge, math.mininteger, -1.5, 0, 1e-300, 2 ^ 53, (1 << 53) + 1 }
+    table.insert(ordered, math.maxinteger - 1)
+    table.insert(ordered, math.maxinteger)
+    table.insert(ordered, 2 ^ 63)
+    table.insert(ordered, "")
+    for i = 100, 199 do
+      table.insert(ordered, "the same start " .. i)
+    end
+    table.insert(ordered, "ö")
+    local rows, reversed = {}, {}
+    for i, value in ipairs(cn.stats.random(1):sample(ordered)) do
+      rows[i], reversed[i] = { value = value }, ordered[#ordered + 1 - i]
+    end
+    assert.same(ordered, cn.frame(rows):sort("value"):column "value")
+    assert.same(reversed, cn.frame(rows):sort("value", "descending"):column "value")
+  end)
+
+  it("groups by value, whatever its type", function()
+    local rows = { { v = 1 }, { v = 1.0 }, { v = "1" }, { v = 0 / 0 }, { v = 0 / 0 }, {}, { v = false } }
+    assert.same({ 2, 1, 2, 1, 1 }, cn.frame(rows, { "v" }):group("v"):column "n")
+  end)
+
+  it("saves a frame that makes its rows on demand like any other", function()
+    local found = cn.load("glove-sample"):nearest_all { k = 101, words = 1000 }
+    for _, columns in ipairs { found.columns, { "similarity", "query" } } do
+      found.columns = columns
+      local lazy, whole = found:save(support.path "a.csv"), found:select(columns):save(support.path "b.csv")
+      assert.is_true(cn.files.size(lazy) > 2e6 and cn.files.read(lazy) == cn.files.read(whole))
+    end
+  end)
+
   it("groups and joins", function()
     assert.same({ kind = "sport", n = 2 }, words:group("kind")[1])
     local last = words:group("kind", function(group)

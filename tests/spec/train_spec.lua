@@ -73,9 +73,11 @@ describe("cn.train", function()
   end)
 
   it("stays stable when a few words are most of the text", function()
-    local settings = { vector_size = 32, negative = 40, sample = 0, epochs = 1 }
-    local untrained = 41 * math.log(2)
-    assert.is_true(cn.train(cn.text "speeches", settings):info().losses[1] < untrained / 5)
+    local speeches, untrained = cn.text "speeches", 41 * math.log(2)
+    for _, more in ipairs { { epochs = 1 }, { epochs = 3, window = 2 }, { epochs = 1, group = 8 } } do
+      more.vector_size, more.negative, more.sample = 32, 40, 0
+      assert.is_true(cn.train(speeches, more):info().losses[more.epochs] < untrained / 5)
+    end
   end)
 
   it("trains on two words", function()
