@@ -149,6 +149,13 @@ static cn_status read_cells(cn_job *job, parser *self, char **at) {
   }
 }
 
+size_t cn_grid_filled(const cn_grid *grid, size_t row) {
+  size_t filled = 0;
+  for (size_t place = 0; place < grid->rows[row].count; place++)
+    filled += grid->cells[grid->rows[row].first + place].size > 0;
+  return filled;
+}
+
 size_t cn_grid_width(const cn_grid *grid, size_t row) {
   size_t width = grid->rows[row].count;
   while (width > 0 && grid->cells[grid->rows[row].first + width - 1].size == 0)

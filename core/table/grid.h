@@ -49,6 +49,9 @@ static inline cn_cell cn_grid_cell(const cn_grid *grid, size_t row, size_t place
   return (cn_cell){{grid->text + cell.start, cell.size}, cell.quoted};
 }
 
+// How many of a row's cells are not empty.
+size_t cn_grid_filled(const cn_grid *grid, size_t row);
+
 // How many cells a row has up to its last that is not empty.
 size_t cn_grid_width(const cn_grid *grid, size_t row);
 

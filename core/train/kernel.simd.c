@@ -201,6 +201,6 @@ void CN_SIMD_NAME(cn_train_tile)(cn_step *step, const cn_tile *tile, const cn_ti
     combine_fixed(1, true, tile->contexts[p], tile->owners + p,
                   &(float){pair_slopes[p] * tile->context_paces[p]}, stride, &ahead);
   for (size_t i = 0; i < CN_TILE_INPUTS && tile->group_sizes[i]; i++)
-    combine_fixed(1, true, tile->inputs[i], &(float *){step->changes + i * stride}, tile->input_paces + i,
-                  stride, &ahead);
+    combine_fixed(1, true, tile->inputs[i], &(float *){step->changes + i * stride},
+                  tile->input_paces + i, stride, &ahead);
 }

@@ -31,15 +31,24 @@ static void set_count(lua_State *L, const char *key, size_t count) {
   lua_setfield(L, -2, key);
 }
 
+// shape(grid, index) -> a row's cells, how many are not empty, and whether the first is quoted
+static int shape(lua_State *L) {
+  const cn_grid *grid = bind_check(L, 1, &grid_class);
+  size_t index = bind_size(L, 2, 1, grid->row_count) - 1;
+  lua_pushinteger(L, grid->rows[index].count);
+  lua_pushinteger(L, (lua_Integer)cn_grid_filled(grid, index));
+  lua_pushboolean(L, cn_grid_cell(grid, index, 0).quoted);
+  return 3;
+}
+
 // row(grid, index) -> a connote.Cells
 static int row(lua_State *L) {
   const cn_grid *grid = bind_check(L, 1, &grid_class);
-  size_t index = bind_size(L, 2, 1, grid->row_count) - 1, filled = 0;
+  size_t index = bind_size(L, 2, 1, grid->row_count) - 1;
   cn_grid_row about = grid->rows[index];
   lua_createtable(L, (int)about.count, 4);
   for (size_t place = 0; place < about.count; place++) {
     cn_cell cell = cn_grid_cell(grid, index, place);
-    filled += cell.text.size > 0;
     if (cell.quoted)
       lua_pushlstring(L, "", 1);
     bind_push_span(L, cell.text);
@@ -47,7 +56,7 @@ static int row(lua_State *L) {
     lua_rawseti(L, -2, (lua_Integer)place + 1);
   }
   set_count(L, "at", about.at + 1);
-  set_count(L, "filled", filled);
+  set_count(L, "filled", cn_grid_filled(grid, index));
   set_count(L, "width", cn_grid_width(grid, index));
   lua_pushboolean(L, about.after_gap);
   lua_setfield(L, -2, "after_gap");
@@ -196,9 +205,16 @@ static int is_literal(lua_State *L) {
   return 1;
 }
 
-static const luaL_Reg functions[] = {
-    {"parse", parse},           {"row", row},       {"wider", wider},
-    {"classify", classify},     {"values", values}, {"trim", trim},
-    {"unguard", unguard},       {"is_gap", is_gap}, {"is_number", is_number},
-    {"is_literal", is_literal}, {NULL, NULL}};
+static const luaL_Reg functions[] = {{"parse", parse},
+                                     {"row", row},
+                                     {"shape", shape},
+                                     {"wider", wider},
+                                     {"classify", classify},
+                                     {"values", values},
+                                     {"trim", trim},
+                                     {"unguard", unguard},
+                                     {"is_gap", is_gap},
+                                     {"is_number", is_number},
+                                     {"is_literal", is_literal},
+                                     {NULL, NULL}};
 BIND_MODULE(grid, functions)

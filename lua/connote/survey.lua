@@ -112,19 +112,27 @@ end
 ---@param level number
 ---@return connote.Row summary
 local function compare(along, rated, column, words, level)
-  local x, y, before = {}, {}, #words
+  local x, y, count, before, category_of = {}, {}, 0, #words, {}
+  for _, row in ipairs(lists.words.survey) do
+    category_of[row.word:lower()] = row.category
+  end
   for _, row in ipairs(rated) do
-    local rating = row[column]
-    if rating ~= nil and (type(rating) ~= "number" or math.abs(rating) == math.huge) then
-      errors.raise("%s has %s for %s, which is not a number", row.word, errors.show(rating), column)
-    elseif rating and rating == rating and along.model:has(row.word) then
-      x[#x + 1], y[#y + 1] = rating, along:project(row.word)
-      words[#words + 1] = {
+    local word, rating = row.word, row[column]
+    if
+      rating ~= nil and (type(rating) ~= "number" or rating == math.huge or rating == -math.huge)
+    then
+      errors.raise("%s has %s for %s, which is not a number", word, errors.show(rating), column)
+    end
+    local projection = rating == rating and rating and dimension.of_word(along, word)
+    if projection then
+      count = count + 1
+      x[count], y[count] = rating, projection
+      words[before + count] = {
         dimension = along.name,
-        word = row.word,
-        category = row.category,
+        word = word,
+        category = row.category or category_of[word:lower()],
         rating = rating,
-        projection = y[#y],
+        projection = projection,
       }
     end
   end
@@ -141,19 +149,6 @@ local function compare(along, rated, column, words, level)
   end
   local low, high = stats.fisher_interval(r, #x, level)
   return { dimension = along.name, r = r, low = low, high = high, n = #x }
-end
-
----The ratings with the survey's categories, where they have none of their own.
----@param rated connote.Frame
----@return connote.Frame
-local function with_categories(rated)
-  local category_of = {}
-  for _, row in ipairs(lists.words.survey) do
-    category_of[row.word:lower()] = row.category
-  end
-  return rated:with("category", function(row)
-    return row.category or category_of[row.word:lower()]
-  end)
 end
 
 ---How well dimensions agree with people's ratings: a frame of `dimension`, Pearson's `r` between
@@ -185,7 +180,6 @@ function survey.check(model, given)
   )
   result.missing = select(2, models.known_words(model, rated:column "word"))
   result.dimensions, result.recipe = {}, dimension.Dimension.recipe
-  local rows = with_categories(rated)
   for i, along in ipairs(dimensions) do
     local column = columns[along.name] and column_named(rated, columns[along.name])
       or column_for(rated, along.name)
@@ -197,7 +191,7 @@ function survey.check(model, given)
         along.name
       )
     result[i], result.dimensions[along.name] =
-      compare(along, rows, column, result.words, settings.level), along
+      compare(along, rated, column, result.words, settings.level), along
   end
   return result
 end

@@ -114,6 +114,10 @@ def tokens(name: str, *sources: str, limit: int = 0) -> pathlib.Path:
     return made(f"{name}.txt", lambda path: lua(code, path, limit, *(DATA / s for s in sources)))
 
 
+def tenfold(text: pathlib.Path) -> pathlib.Path:
+    return made(f"{text.stem}-tenfold.txt", lambda path: path.write_bytes(text.read_bytes() * 10))
+
+
 ROW = "{:52} {:>9} {:>7}  {:18} {:>9} {:>7} {:>7}  {}"
 
 

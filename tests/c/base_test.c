@@ -31,7 +31,8 @@ static void sorts_by_key_then_tie_then_place(void **state) {
   for (size_t trial = 0; trial < CN_COUNT(masks) * CN_COUNT(counts); trial++) {
     size_t count = counts[trial % CN_COUNT(counts)];
     for (size_t i = 0; i < count; i++)
-      items[i] = expected[i] = (cn_keyed){cn_random_next(&stream) & masks[trial / CN_COUNT(counts)], i};
+      items[i] = expected[i] =
+          (cn_keyed){cn_random_next(&stream) & masks[trial / CN_COUNT(counts)], i};
     cn_sort(items, count, has_lower_remainder, &(size_t){7});
     qsort(expected, count, sizeof *expected, compare);
     assert_memory_equal(items, expected, count * sizeof *items);

@@ -54,7 +54,8 @@ describe("a frame", function()
   end)
 
   it("groups by value, whatever its type", function()
-    local rows = { { v = 1 }, { v = 1.0 }, { v = "1" }, { v = 0 / 0 }, { v = 0 / 0 }, {}, { v = false } }
+    local rows =
+      { { v = 1 }, { v = 1.0 }, { v = "1" }, { v = 0 / 0 }, { v = 0 / 0 }, {}, { v = false } }
     assert.same({ 2, 1, 2, 1, 1 }, cn.frame(rows, { "v" }):group("v"):column "n")
   end)
 
@@ -62,7 +63,8 @@ describe("a frame", function()
     local found = cn.load("glove-sample"):nearest_all { k = 101, words = 1000 }
     for _, columns in ipairs { found.columns, { "similarity", "query" } } do
       found.columns = columns
-      local lazy, whole = found:save(support.path "a.csv"), found:select(columns):save(support.path "b.csv")
+      local lazy, whole =
+        found:save(support.path "a.csv"), found:select(columns):save(support.path "b.csv")
       assert.is_true(cn.files.size(lazy) > 2e6 and cn.files.read(lazy) == cn.files.read(whole))
     end
   end)

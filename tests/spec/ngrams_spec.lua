@@ -106,22 +106,25 @@ describe("cn.ngrams", function()
     assert.equal(1100, cn.ngrams(shard(table.concat(cells, "\t"))):count "a")
   end)
 
-  it("tells apart n-grams of any length that differ at their end, with every instruction set", function()
-    local lines, tokens = {}, 0
-    for size = 55, 135 do
-      for matches, ending in ipairs { "a", "b", "a_NOUN", "a b" } do
-        lines[#lines + 1] = ("c %s%s\t1999\t9\t1"):format(("x"):rep(size - #ending), ending)
-        lines[#lines + 1] = lines[#lines]:gsub("1999\t9", "2000\t" .. matches)
+  it(
+    "tells apart n-grams of any length that differ at their end, with every instruction set",
+    function()
+      local lines, tokens = {}, 0
+      for size = 55, 135 do
+        for matches, ending in ipairs { "a", "b", "a_NOUN", "a b" } do
+          lines[#lines + 1] = ("c %s%s\t1999\t9\t1"):format(("x"):rep(size - #ending), ending)
+          lines[#lines + 1] = lines[#lines]:gsub("1999\t9", "2000\t" .. matches)
+        end
+        tokens = tokens + 1 * 2 + 2 * 2 + 4 * 3
       end
-      tokens = tokens + 1 * 2 + 2 * 2 + 4 * 3
-    end
-    local code = [[local counts = cn.ngrams(arg[1], { years = { 2000, 2009 } })
+      local code = [[local counts = cn.ngrams(arg[1], { years = { 2000, 2009 } })
       io.write(counts.tokens, " ", counts:count(("x"):rep(61) .. "b"))]]
-    for _, build in ipairs { "baseline", "avx2", "best" } do
-      local command = support.command("-e", code, shard(table.unpack(lines)))
-      assert.equal(tokens .. " 2", support.shell("CONNOTE_SIMD=" .. build .. " " .. command).out)
+      for _, build in ipairs { "baseline", "avx2", "best" } do
+        local command = support.command("-e", code, shard(table.unpack(lines)))
+        assert.equal(tokens .. " 2", support.shell("CONNOTE_SIMD=" .. build .. " " .. command).out)
+      end
     end
-  end)
+  )
 
   it("reads a byte-order mark, CRLF, empty rows, a pipe and every compression alike", function()
     local plain = shard(table.unpack(rows))

@@ -294,6 +294,14 @@ function dimension.is_many(owner, value)
   return files.kind(value) ~= nil or value:lower():find "%.[ct]sv$" ~= nil
 end
 
+---A word's projection; nil if the model lacks it.
+---@param along connote.Dimension
+---@param word string
+---@return number?
+function dimension.of_word(along, word)
+  return core.one(along.model.handle, along.vector, word)
+end
+
 ---A word's cosine with the dimension, from -1 to 1: positive towards the pairs' first words. For a
 ---list, frame or file of words it is a frame of `word` and `projection`, with `.missing`.
 ---@param word string|connote.Vector
@@ -301,7 +309,7 @@ end
 ---@overload fun(self: connote.Dimension, words: string[]|connote.Frame): connote.Frame
 function Dimension:project(word)
   local owner = checked(self).model
-  local cosine = type(word) == "string" and core.one(owner.handle, self.vector, word)
+  local cosine = type(word) == "string" and dimension.of_word(self, word)
   if cosine then
     return cosine
   elseif dimension.is_many(owner, word) then
@@ -330,8 +338,7 @@ end
 function Dimension:cosine(other)
   checked(self)
   if type(other) == "string" then
-    model.required_rank(self.model, other)
-    return core.one(self.model.handle, self.vector, other)
+    return dimension.of_word(self, other) or self.vector:cosine(self.model:vector(other))
   elseif vector.is(other) then
     return self.vector:cosine(other --[[@as connote.Vector]])
   elseif checked(other).model ~= self.model and other.model:digest() ~= self.model:digest() then

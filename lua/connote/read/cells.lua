@@ -65,12 +65,12 @@ local function fitness(sample, separator)
   local split, present, title, widths, even = 0, 0, 0, nil, true
   local grid <close>, rows = core.parse(sample, separator)
   for i = 1, rows do
-    local row = core.row(grid, i)
-    split = split + (row.filled > 1 and 1 or 0)
-    present, title = present + (#row > 1 and 1 or 0), split == 0 and i or title
+    local count, filled, quoted = core.shape(grid, i)
+    split = split + (filled > 1 and 1 or 0)
+    present, title = present + (count > 1 and 1 or 0), split == 0 and i or title
     -- A quoted header may lack its corner, as R writes it.
-    even = even and row.filled == (widths or row.filled)
-    widths = not (i == 1 and row[1]:byte() == 0) and row.filled or nil
+    even = even and filled == (widths or filled)
+    widths = not (i == 1 and quoted) and filled or nil
   end
   if split > 0 and split == rows - title and split >= math.min(title, 2) and title <= 10 then
     return (split >= title or title < 4) and (separator ~= " " or even) and 3 or 2

@@ -266,11 +266,11 @@ function read.ratings(source, given)
     columns[#columns + 1] = name ~= column and name ~= "word" and name or nil
   end
   local words = words_in(rows, { column }, fail)
-  local rated = rows:with("word", function(_, i)
-    local word = words[i]
-    repeats[#repeats + 1], seen[word] = seen[word], word
-    return word
-  end)
+  local rated, own = {}, type(source) == "string"
+  for i, word in ipairs(words) do
+    rated[i] = own and rows[i] or collections.merge({}, rows[i])
+    rated[i].word, repeats[#repeats + 1], seen[word] = word, seen[word], word
+  end
   if #rated == 0 then
     errors.raise(
       "there are no rated words in %s",
@@ -285,7 +285,7 @@ function read.ratings(source, given)
   if #repeats > 0 then
     log.note("the ratings repeat %s; each row counts", log.list(repeats))
   end
-  return rated:select(columns)
+  return frame.adopt(rated, columns)
 end
 
 return read

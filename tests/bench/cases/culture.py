@@ -15,7 +15,7 @@ unit = lambda v: v / np.linalg.norm(v, axis=-1, keepdims=True)
 def differences(pairs):
     pairs = pairs if "Amy" in model else [[w.lower() for w in pair] for pair in pairs]
     return unit(np.array([unit(model[a]) - unit(model[b]) for a, b in pairs if a in model and b in model]))
-parts = [differences(pairs) for pairs in lists]
+parts = [part for part in map(differences, lists) if len(part)]
 directions = unit(np.array([part.sum(0) for part in parts]))
 """
 
@@ -69,6 +69,29 @@ def culture_project() -> None:
 def culture_project_large() -> None:
     """the same for 400,000 words"""
     project("400,000 x 300", news(400_000))
+
+
+@case
+def culture_survey() -> None:
+    """a dimension against made-up ratings of 100 and 20,000 words"""
+    code = """known = [row for row in list(csv.reader(open(arg[3])))[1:] if row[0] in model]
+cosines = unit(model[[row[0] for row in known]]) @ directions[1]
+both = np.array([[float(row[1]) for row in known], cosines])
+words = list(zip((row[0] for row in known), *both.tolist(), *scipy.stats.zscore(both, 1, 1).tolist()))
+print("%.3f" % scipy.stats.pearsonr(*both).statistic)"""
+    for words in 100, 20_000:
+        write = """local model, rows = cn.load(arg[2]), {}
+        for i, word in ipairs(model:words(tonumber(arg[3]))) do
+          rows[#rows + 1] = word:find "^%l+$" and { word = word, gender = #word + i % 7 } or nil
+        end
+        cn.frame(rows):save(arg[1])"""
+        rated = made(f"rated-{words}.csv", lambda path, n=words: lua(write, path, GLOVE, n))
+        Rivals(OURS, f"{PEER}import csv, scipy.stats", (GLOVE, pair_lists(), rated)).compare(
+            f"survey: ratings of {words:,} words",
+            'print(("%.3f"):format(cn.survey(model, { ratings = arg[3] })[1].r))',
+            "SciPy",
+            code,
+        )
 
 
 @case

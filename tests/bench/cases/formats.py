@@ -1,9 +1,10 @@
 """Loading, saving and converting vector files, and start-up, beside gensim."""
 
+import gzip
 import pathlib
 
 import numpy as np
-from harness import case, connote, lua, made, python, report, scratch
+from harness import Rivals, case, connote, lua, made, python, report, scratch
 
 GENSIM = "from gensim.models import KeyedVectors as K"
 
@@ -26,27 +27,37 @@ def gensim_load(path: pathlib.Path) -> str:
     return f"model = K.load_word2vec_format(arg[1], binary={path.suffix == '.bin'})"
 
 
+def load(work: str, path: pathlib.Path, repeats: int) -> None:
+    Rivals("", GENSIM, (path,), repeats).compare(
+        work, "print(#cn.load(arg[1]))", "gensim", f"{gensim_load(path)}\nprint(len(model))"
+    )
+
+
+def save(work: str, binary: pathlib.Path, ending: str, repeats: int) -> None:
+    """Each side first removes the file of its last turn. Both files must hold the same model."""
+    mine, theirs = scratch(f"saved-ours{ending}"), scratch(f"saved-gensim{ending}")
+    ours = "local model = cn.load(arg[1]) os.remove(arg[2])"
+    peer = f"{GENSIM}\n{gensim_load(binary)}\nimport pathlib; pathlib.Path(arg[3]).unlink(True)"
+    Rivals(ours, peer, (binary, mine, theirs), repeats).compare(
+        work,
+        "print(#model:save(arg[2]))",
+        "gensim",
+        f"model.save_word2vec_format(arg[3], binary={ending == '.bin'})\nprint(len(model))",
+    )
+    digest = "print(cn.load(arg[1]):digest())"
+    assert len({lua(digest, path).output for path in (mine, theirs, binary)}) == 1
+
+
 def load_and_save(words: int, size: int) -> None:
     shape, binary = f"{words:,} x {size}", vectors(words, size, ".bin")
-    for kind, path in ("text", vectors(words, size, ".txt")), ("binary", binary):
-        ours = lua("cn.load(arg[1])", path, setup="", repeats=3)
-        report(
-            f"load {kind}: {shape}", ours, "gensim", python(gensim_load(path), path, setup=GENSIM)
-        )
-    mine, theirs = scratch("saved-ours.txt"), scratch("saved-gensim.txt")
-    save = "model.save_word2vec_format(arg[2])"
-    peer = python(save, binary, theirs, setup=f"{GENSIM}\n{gensim_load(binary)}")
-    mine.unlink(missing_ok=True)
-    ours = lua("model:save(arg[2])", binary, mine, setup="local model = cn.load(arg[1])")
-    digests = {
-        lua("print(cn.load(arg[1]):digest())", path).output for path in (mine, theirs, binary)
-    }
-    report(f"save text: {shape}", ours, "gensim", peer, "equal" if len(digests) == 1 else "UNEQUAL")
+    for kind, ending, repeats in ("text", ".txt", 1), ("binary", ".bin", 5):
+        load(f"load {kind}: {shape}", vectors(words, size, ending), repeats)
+        save(f"save {kind}: {shape}", binary, ending, repeats)
 
 
 @case
 def formats() -> None:
-    """load text and binary vectors and save text, through Lua and `connote convert`"""
+    """load and save text and binary vectors, through Lua and `connote convert`"""
     load_and_save(2_000, 100)
     load_and_save(50_000, 300)
     text, out = vectors(20_000, 100, ".txt"), scratch("converted.bin")
@@ -54,6 +65,10 @@ def formats() -> None:
     peer = python(code, text, out)
     out.unlink()
     report("convert text to binary: 20,000 x 100", connote("convert", text, out), "gensim", peer)
+    packed = made(
+        f"{text.name}.gz", lambda path: path.write_bytes(gzip.compress(text.read_bytes()))
+    )
+    load("load text in gzip: 20,000 x 100", packed, 3)
 
 
 @case

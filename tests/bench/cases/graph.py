@@ -1,10 +1,11 @@
-"""Infomap on word graphs, beside the reference program."""
+"""Word graphs beside faiss, and Infomap on them beside the reference program."""
 
 import pathlib
 import sys
 
 import numpy as np
-from harness import DATA, case, lua, report, run, scratch
+from harness import Rivals, case, lua, report, run, scratch
+from vectors import GENSIM, GLOVE, NEWS, OURS
 
 
 def codelength(ends: np.ndarray, weights: np.ndarray, clusters: np.ndarray) -> float:
@@ -52,14 +53,29 @@ def compare(work: str, model: object, options: str = "") -> None:
 
 
 @case
+def graph() -> None:
+    """linking each of 20,000 words to those of its hundred nearest that are near enough"""
+    Rivals(OURS, f"{GENSIM}\nimport faiss", (NEWS,), repeats=1).compare(
+        "graph: 20,000 words of Google News",
+        "print(model:graph({ limit = 20000 }).edge_count // 100)",
+        "faiss",
+        """units = model.get_normed_vectors()[:20000]
+cosines, near = faiss.knn(units, units, 101, faiss.METRIC_INNER_PRODUCT)
+words, places = np.nonzero(cosines[:, 1:] > 0.5)
+ends = np.sort([words, near[words, places + 1]], axis=0)
+print(len(np.unique(ends[0] * 20000 + ends[1])) // 100)""",
+    )
+
+
+@case
 def infomap() -> None:
     """two-level clusters; both codelengths are recomputed here"""
     compare("2,000 words", "glove-sample", "k = 20, limit = 2000")
-    compare("Google News", DATA / "vectors/googlenews-36k-300d.bin")
-    compare("GloVe", DATA / "vectors/glove-50k-100d.bin")
+    compare("Google News", NEWS)
+    compare("GloVe", GLOVE)
 
 
 @case
 def infomap_large() -> None:
     """a denser graph, with no threshold"""
-    compare("Google News", DATA / "vectors/googlenews-36k-300d.bin", "threshold = 0")
+    compare("Google News", NEWS, "threshold = 0")

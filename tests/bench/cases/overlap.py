@@ -1,6 +1,7 @@
 """The overlap study, beside the same in gensim and NumPy."""
 
-from harness import DATA, THREADS, case, connote, lua, made, python, report, scratch, tokens
+from harness import THREADS, case, connote, lua, made, python, report, scratch, tokens
+from vectors import GLOVE
 
 WINDOWS, KS = (5, 10, 15, 20), (5, 10, 25, 50)
 
@@ -43,7 +44,7 @@ def grid(epochs: int) -> None:
 def overlap() -> None:
     """the study's grid with two epochs, and 1,000 pairs' overlap from Lua"""
     grid(2)
-    vectors = DATA / "vectors/glove-50k-100d.bin"
+    vectors = GLOVE
     code = WRITE_PAIRS % "{ cn.load(arg[2]):random_pairs(1000) }"
     drawn = made("overlap-random.txt", lambda path: lua(code, path, vectors))
     ours = lua(

@@ -4,7 +4,8 @@ import bz2
 import filecmp
 import pathlib
 
-from harness import DATA, THREADS, case, connote, lua, made, python, report, scratch, tokens
+from harness import DATA, THREADS, case, connote, lua, made, python, report, scratch
+from harness import tenfold, tokens
 
 ENGLISH_DUMP = "formats/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 
@@ -29,10 +30,19 @@ def tiny_files(folder: pathlib.Path) -> None:
 
 @case
 def tokenise() -> None:
-    """many tiny files, one large file, and Swedish in xz"""
+    """many tiny files, one large file, and compressed ones"""
     tokenising("tiny files, a paragraph each", made("tiny-files", tiny_files))
     tokenising("one file, 7.7M tokens", tokens("novels", "en/novels"))
     tokenising("Swedish, 4.5M tokens in xz", DATA / "sv/sv-wikipedia.txt.xz")
+    novels = tokens("novels", "en/novels").read_bytes()
+    packed = made("novels.txt.bz2", lambda path: path.write_bytes(bz2.compress(novels)))
+    tokenising("one file, 7.7M tokens in bz2", packed)
+
+
+@case
+def tokenise_large() -> None:
+    """one file of 150M tokens"""
+    tokenising("one file, 150M tokens", tenfold(tokens("wikipedia", "en/wikipedia")))
 
 
 def phrasing(work: str, text: pathlib.Path, passes: int) -> None:

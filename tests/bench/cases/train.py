@@ -6,7 +6,7 @@ import random
 import numpy as np
 import quality
 from harness import HOST, THREADS, Timing, case, connote, lua, made, python, report, run
-from harness import scratch, tokens
+from harness import scratch, tenfold, tokens
 
 DEFAULTS = {"vector_size": 300, "window": 5, "negative": 8, "min_count": 10, "epochs": 3}
 
@@ -125,8 +125,7 @@ def train_cores() -> None:
 import numpy as np; a = np.ones((2000, 2000), "f4"); a @ a"""
     sgemm = 5 * 2 * 2000**3 / python("for _ in range(5): a @ a", setup=setup).seconds / 1e9
     text, out = tokens("wikipedia", "en/wikipedia"), scratch("modelled.cnv")
-    tenfold = made("wikipedia-tenfold.txt", lambda path: path.write_bytes(text.read_bytes() * 10))
-    for size, path in ("15M", text), ("150M", tenfold):
+    for size, path in ("15M", text), ("150M", tenfold(text)):
         out.unlink(missing_ok=True)
         # Idle threads must sleep, or their spinning would count as work.
         model = run(
