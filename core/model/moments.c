@@ -91,14 +91,19 @@ static void add_batch(const plan *self, const batch *own, cn_moments *sums) {
   sums->to_squares += own->z_squares;
 }
 
+// For so many rows, where a thread needs `room` bytes and a row gives `products` bytes.
+static int threads_for(const cn_job *job, size_t rows, size_t room, size_t products) {
+  size_t useful = CN_MIN((rows + BATCH - 1) / BATCH, MOST_ROOM / (room + 1) + 1);
+  useful = CN_MIN(useful, rows * products / THREAD_WORK + 1);
+  return (int)CN_MAX(CN_MIN((size_t)job->threads, useful), 1);
+}
+
 static void add_batches(cn_job *job, const plan *self, cn_moments *sums) {
   size_t from = self->x.size * self->number_bytes, to = self->z.size * self->number_bytes;
   size_t count = self->x.rows.count, held = CN_MIN(count, BATCH);
   size_t gram = self->options.gram ? self->x.size * from : 0;
   size_t bytes = held * (from + to) + gram + self->x.size * to;
-  size_t useful = CN_MIN((count + BATCH - 1) / BATCH, MOST_ROOM / bytes + 1);
-  useful = CN_MIN(useful, count * (gram + self->x.size * to) / THREAD_WORK + 1);
-#pragma omp parallel num_threads((int)CN_MIN((size_t)job->threads, useful))
+#pragma omp parallel num_threads(threads_for(job, count, bytes, gram + self->x.size * to))
   {
     batch own = {.x = cn_alloc_large(job, bytes, 1)};
     if (own.x) {

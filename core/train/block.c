@@ -113,7 +113,8 @@ static inline float pace_of(const cn_block_trainer *self, uint32_t word) {
   return self->paces[CN_MIN(word >> self->chunk->outputs.shift, CN_HEAVY_RUNS)];
 }
 
-// Likewise a common word may be most of a tile's inputs, and with many negatives overshoot.
+// Likewise a common word may be most of a tile's inputs, and with many negatives overshoot. It
+// still moves as far as one pair would take it, so a rate that is far too high is seen to diverge.
 static void set_input_paces(const cn_block_trainer *self, cn_tile *tile) {
   const float most_step = 6; // the rate times the negatives that an input meets in one tile
   float pair_step = self->step.rate * (float)self->network->negative;
@@ -123,7 +124,7 @@ static void set_input_paces(const cn_block_trainer *self, cn_tile *tile) {
     for (size_t other = 0; !safe && other < CN_TILE_INPUTS; other++)
       pairs += tile->inputs[other] == tile->inputs[i] ? tile->group_sizes[other] : 0;
     float step = pair_step * (float)pairs;
-    tile->input_paces[i] = step > most_step ? most_step / step : 1;
+    tile->input_paces[i] = step > most_step ? CN_MAX(most_step / step, 1 / (float)pairs) : 1;
   }
 }
 
