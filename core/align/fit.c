@@ -100,17 +100,33 @@ static cn_status solve_least_squares(cn_job *job, workspace *work) {
   return problem ? CN_FAIL(job, "least squares has no solution for these pairs") : CN_OK;
 }
 
-static cn_status solve_directly(cn_job *job, workspace *work, cn_fit_method method,
-                                cn_fit_report *report) {
-  const cn_moments *moments = &work->moments;
-  CN_TRY(method == CN_PROCRUSTES ? cn_polar_factor(job, moments->cross, moments->from_size,
-                                                   moments->to_size, work->matrix)
-                                 : solve_least_squares(job, work));
-  report->losses[report->count++] =
-      moments->gram ? cn_loss_and_gradient(job, moments, work->matrix, work->gradient)
-                    : cn_loss_of_rotation(moments, work->matrix);
-  report->settled = true;
+// Procrustes on moments in floats. `*solved` is false if they are too rough for these pairs.
+static cn_status rotate_quickly(cn_job *job, cn_rows words, cn_rows translations, workspace *work,
+                                bool *solved) {
+  cn_moments *moments = &work->moments;
+  CN_TRY(cn_moments_of(job, words, translations, (cn_moment_options){.as_floats = true}, moments));
+  CN_TRY(cn_polar_iterate(job, moments->cross, moments->from_size, work->matrix, solved));
+  if (!*solved)
+    cn_moments_free(moments);
   return CN_OK;
+}
+
+static cn_status solve(cn_job *job, cn_rows words, cn_rows translations, cn_fit_options options,
+                       workspace *work, cn_fit_report *report) {
+  cn_moments *moments = &work->moments;
+  size_t from = words.model->vector_size, to = translations.model->vector_size;
+  bool rotation = options.method == CN_PROCRUSTES && from == to, solved = false;
+  if (rotation && words.count >= CN_ROWS_FOR_FLOATS)
+    CN_TRY(rotate_quickly(job, words, translations, work, &solved));
+  if (solved)
+    return CN_OK;
+  CN_TRY(cn_moments_of(job, words, translations, (cn_moment_options){.gram = !rotation}, moments));
+  if (moments->from_squares == 0 || moments->to_squares == 0)
+    return CN_FAIL(job, "the pairs have only one vector on a side, which is too few to fit");
+  if (options.method == CN_PROCRUSTES)
+    return cn_polar_factor(job, moments->cross, from, to, work->matrix);
+  return options.method == CN_GRADIENT ? descend(job, work, options, report)
+                                       : solve_least_squares(job, work);
 }
 
 static cn_status fit(cn_job *job, cn_rows words, cn_rows translations, cn_fit_options options,
@@ -122,13 +138,14 @@ static cn_status fit(cn_job *job, cn_rows words, cn_rows translations, cn_fit_op
     words.mean = mapping->from_mean;
     translations.mean = mapping->to_mean;
   }
-  bool rotation = options.method == CN_PROCRUSTES && mapping->from_size == mapping->to_size;
-  cn_moment_options wanted = {.gram = !rotation, .as_floats = rotation};
-  CN_TRY(cn_moments_of(job, words, translations, wanted, &work->moments));
-  if (work->moments.from_squares == 0 || work->moments.to_squares == 0)
-    return CN_FAIL(job, "the pairs have only one vector on a side, which is too few to fit");
-  CN_TRY(options.method == CN_GRADIENT ? descend(job, work, options, report)
-                                       : solve_directly(job, work, options.method, report));
+  CN_TRY(solve(job, words, translations, options, work, report));
+  if (options.method != CN_GRADIENT) {
+    const cn_moments *moments = &work->moments;
+    report->losses[report->count++] =
+        moments->gram ? cn_loss_and_gradient(job, moments, work->matrix, work->gradient)
+                      : cn_loss_of_rotation(moments, work->matrix);
+    report->settled = true;
+  }
   for (size_t i = 0; i < mapping->from_size; i++)
     for (size_t j = 0; j < mapping->to_size; j++)
       mapping->matrix[j * mapping->from_size + i] = work->matrix[i * mapping->to_size + j];

@@ -2,14 +2,12 @@
 
 #include "base/blas.h"
 
-enum { TILE_ROWS = 104 };
-
 void cn_add_product(const cn_job *job, double scale, const double *a, const double *b, size_t depth,
                     size_t rows, size_t columns, double *product) {
-#pragma omp parallel for num_threads(job->threads) schedule(dynamic) if (rows > TILE_ROWS)
-  for (size_t first = 0; first < rows; first += TILE_ROWS)
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic) if (rows > CN_TILE_ROWS)
+  for (size_t first = 0; first < rows; first += CN_TILE_ROWS)
     CN_BLAS(cn_blas.cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans,
-                                (int)CN_MIN(rows - first, TILE_ROWS), (int)columns, (int)depth,
+                                (int)CN_MIN(rows - first, CN_TILE_ROWS), (int)columns, (int)depth,
                                 scale, a + first, (int)rows, b, (int)columns, 1,
                                 product + first * columns, (int)columns));
 }

@@ -1,6 +1,5 @@
-// A square matrix that is far enough from singular, as nearly all are, takes the dynamically
-// weighted Halley iteration of Nakatsukasa, Bai and Gygi (2010), which is several times faster than
-// a singular value decomposition and uses more than one thread.
+// The iteration is the dynamically weighted Halley's of Nakatsukasa, Bai and Gygi (2010). It is
+// several times faster than a singular value decomposition, and uses more than one thread.
 #include "align/polar.h"
 
 #include "base/blas.h"
@@ -8,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_STEPS = 6, TILE_ROWS = 104 }; // fixed tiles, so that threads cannot change the rounding
+enum { MOST_STEPS = 5 };
 
 // The iteration expects no singular value under this share of their root sum of squares, and ends
 // when their squares together lack no more than the second number of being all 1.
@@ -36,7 +35,7 @@ static double squares_of(const double *matrix, size_t cells) {
 // The rows from `first` on of the upper triangle of I + c X'X.
 static void form_tile(const double *x, int size, int first, double c, double *system) {
   double *corner = system + (size_t)first * size + first;
-  int rows = CN_MIN(size - first, TILE_ROWS);
+  int rows = CN_MIN(size - first, CN_TILE_ROWS);
   cn_blas.cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, rows, size - first, size, c,
                       x + first, size, x + first, size, 0, corner, size);
   for (size_t row = 0; row < (size_t)rows; row++)
@@ -58,17 +57,17 @@ static void step_tile(double *x, int size, int rows, weights w, const double *fa
 static bool step(const cn_job *job, double *x, int size, weights w, double *room) {
   double *system = room, *solved = room + (size_t)size * size;
   int problem = 0;
-#pragma omp parallel num_threads(job->threads) if (size > TILE_ROWS)
+#pragma omp parallel num_threads(job->threads) if (size > CN_TILE_ROWS)
   {
 #pragma omp for schedule(dynamic)
-    for (int first = 0; first < size; first += TILE_ROWS)
+    for (int first = 0; first < size; first += CN_TILE_ROWS)
       CN_BLAS(form_tile(x, size, first, w.c, system));
 #pragma omp single
     CN_BLAS(problem = cn_blas.LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', size, system, size));
 #pragma omp for schedule(dynamic)
-    for (int first = 0; first < size; first += TILE_ROWS)
-      CN_BLAS(step_tile(x + (size_t)first * size, size, CN_MIN(size - first, TILE_ROWS), w, system,
-                        solved + (size_t)first * size));
+    for (int first = 0; first < size; first += CN_TILE_ROWS)
+      CN_BLAS(step_tile(x + (size_t)first * size, size, CN_MIN(size - first, CN_TILE_ROWS), w,
+                        system, solved + (size_t)first * size));
   }
   return problem == 0;
 }
@@ -94,7 +93,6 @@ static bool iterate(cn_job *job, const double *matrix, size_t size, double *x, d
 // V' and U.
 static cn_status decompose(cn_job *job, const double *matrix, int rows, int columns, double *factor,
                            double *room) {
-  CN_TRY(cn_poll(job));
   int rank = CN_MIN(rows, columns), problem;
   double *u = room, *v = u + (size_t)rows * rank, *values = v + (size_t)rank * columns;
   memcpy(factor, matrix, (size_t)rows * columns * sizeof *factor);
@@ -107,12 +105,24 @@ static cn_status decompose(cn_job *job, const double *matrix, int rows, int colu
   return CN_OK;
 }
 
+cn_status cn_polar_iterate(cn_job *job, const double *matrix, size_t size, double *factor,
+                           bool *found) {
+  double *room = cn_alloc_large(job, 2 * size * size, sizeof *room);
+  *found = room && iterate(job, matrix, size, factor, room);
+  free(room);
+  return cn_poll(job);
+}
+
 cn_status cn_polar_factor(cn_job *job, const double *matrix, size_t rows, size_t columns,
                           double *factor) {
+  bool found = false;
+  if (rows == columns)
+    CN_TRY(cn_polar_iterate(job, matrix, rows, factor, &found));
+  if (found)
+    return CN_OK;
   double *room = cn_alloc_large(job, CN_MIN(rows, columns) * (rows + columns + 1), sizeof *room);
-  cn_status status = cn_poll(job);
-  if (status == CN_OK && !(rows == columns && iterate(job, matrix, rows, factor, room)))
-    status = decompose(job, matrix, (int)rows, (int)columns, factor, room);
+  cn_status status =
+      room ? decompose(job, matrix, (int)rows, (int)columns, factor, room) : CN_FAILED;
   free(room);
   return status;
 }

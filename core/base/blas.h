@@ -36,6 +36,9 @@ extern cn_blas_routines cn_blas;
 // Fills `cn_blas`. Call it outside parallel regions, before each use.
 cn_status cn_blas_load(cn_job *job);
 
+// The rows of a small matrix that a thread takes at a time.
+enum { CN_TILE_ROWS = 104 };
+
 // Runs a statement with OpenBLAS held to the calling thread. Its own threads would round sums
 // differently for each thread count; for speed, cut the work into fixed pieces and call it on each.
 #define CN_BLAS(...)                                                                               \

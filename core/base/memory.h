@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/span.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,26 +22,6 @@ cn_status cn_grow(cn_job *job, void *items, size_t *capacity, size_t needed, siz
 // Fails, before any work starts, when this process could never hold `bytes`. The message reads
 // "<what> needs 3.1 GB of memory, but only 1.0 GB can be had; <advice>".
 cn_status cn_check_memory(cn_job *job, double bytes, const char *what, const char *advice);
-
-// Bytes that someone else owns; not NUL-terminated.
-typedef struct {
-  const char *data;
-  size_t size;
-} cn_span;
-
-static inline bool cn_starts_with(cn_span text, const char *prefix) {
-  return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
-}
-
-static inline bool cn_equals(cn_span text, const char *other) {
-  return text.size == strlen(other) && cn_starts_with(text, other);
-}
-
-// Negative, zero or positive, in byte order.
-static inline int cn_compare(cn_span a, cn_span b) {
-  int order = memcmp(a.data, b.data, CN_MIN(a.size, b.size));
-  return order ? order : (a.size > b.size) - (a.size < b.size);
-}
 
 // Growable bytes; all zeros is an empty buffer.
 typedef struct {

@@ -11,10 +11,6 @@ enum { MOST_TITLES = 8, SAMPLE_BYTES = 4096, LEAST_TEXT_NUMBER = 2 };
 
 static const char DIGITS[] = "0123456789", GAPS[] = " \t\r,;";
 
-static bool is_digit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
-
 static bool is_empty(cn_span line) {
   return cn_fields_trim(cn_fields_trim(line, ','), ';').size == 0;
 }
@@ -52,7 +48,7 @@ static cn_layout guess_layout(cn_span line, bool has_word) {
 
 static bool holds_fraction(cn_span text) {
   for (size_t i = 1; i + 1 < text.size; i++)
-    if (text.data[i] == '.' && is_digit(text.data[i - 1]) && is_digit(text.data[i + 1]))
+    if (text.data[i] == '.' && cn_is_digit(text.data[i - 1]) && cn_is_digit(text.data[i + 1]))
       return true;
   return false;
 }

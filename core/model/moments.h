@@ -16,9 +16,13 @@ typedef struct {
 typedef struct {
   bool gram;
   // Multiply each batch of rows as floats, which is twice as fast, and add the batches as doubles.
-  // The moments are then as exact as the vectors, but too rough to be inverted.
+  // The moments are then off by up to 1e-7 of the largest, which drowns directions of little
+  // weight.
   bool as_floats;
 } cn_moment_options;
+
+// With fewer rows, floats save no time to speak of.
+enum { CN_ROWS_FOR_FLOATS = 2048 };
 
 void cn_moments_free(cn_moments *moments);
 

@@ -17,18 +17,19 @@ enum { MOST_SHARES = 64, LEAST_SHARE_NUMBERS = 1 << 16 };
 
 size_t cn_rows_load(cn_rows rows, size_t first, size_t most, double *tile) {
   size_t count = CN_MIN(most, rows.count - first);
-  FOR_EACH_VALUE(rows, first, count, tile[row * size + d] = value)
+  FOR_EACH_VALUE(rows, first, count, tile[row * size + d] = value);
   return count;
 }
 
 size_t cn_rows_load_floats(cn_rows rows, size_t first, size_t most, double factor, float *tile) {
   size_t count = CN_MIN(most, rows.count - first);
-  FOR_EACH_VALUE(rows, first, count, tile[row * size + d] = (float)(value * factor))
+  FOR_EACH_VALUE(rows, first, count, tile[row * size + d] = (float)(value * factor));
   return count;
 }
 
-static void add_rows(cn_rows rows, size_t first, size_t end,
-                     double *sum){FOR_EACH_VALUE(rows, first, end - first, sum[d] += value)}
+static void add_rows(cn_rows rows, size_t first, size_t end, double *sum) {
+  FOR_EACH_VALUE(rows, first, end - first, sum[d] += value);
+}
 
 cn_status cn_rows_mean(cn_job *job, cn_rows rows, double *mean) {
   enum { APART = 8 }; // keeps two threads' sums off one cache line

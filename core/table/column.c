@@ -8,7 +8,7 @@ enum { TEXT_LEAD = 200 };
 bool cn_is_literal(cn_cell cell) {
   const char *at = cell.text.data, *end = at + cell.text.size;
   for (; cell.quoted && at + 1 < end && *at != '\''; at++)
-    if (at[0] == ',' && at[1] >= '0' && at[1] <= '9')
+    if (at[0] == ',' && cn_is_digit(at[1]))
       return false;
   return cell.quoted;
 }

@@ -5,10 +5,6 @@
 
 #include <strings.h>
 
-static inline bool is_digit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
-
 bool cn_needs_guard(cn_span text) {
   const char *at = text.data, *end = at + text.size;
   while (at < end && *at == '\'')
@@ -16,9 +12,9 @@ bool cn_needs_guard(cn_span text) {
   if (at < end &&
       (*at == '=' || *at == '+' || *at == '-' || *at == '@' || *at == '\t' || *at == '\r'))
     return true;
-  while (at < end && (is_digit(*at) || *at == '.' || *at == '\'' || *at == ' '))
+  while (at < end && (cn_is_digit(*at) || *at == '.' || *at == '\'' || *at == ' '))
     at++;
-  return end - at > 1 && at[0] == ',' && is_digit(at[1]);
+  return end - at > 1 && at[0] == ',' && cn_is_digit(at[1]);
 }
 
 cn_span cn_unguard(cn_span text) {

@@ -78,7 +78,7 @@ static char *skip_separator(const parser *self, char *at) {
   at = skip_spaces(at);
   size_t dash = *at == '-' ? 1 : cn_starts_with((cn_span){at, 3}, "\u2013") ? 3 : 0;
   char *next = skip_spaces(at + dash);
-  bool between_words = next > at + dash && !is_break(*next) && (*next < '0' || *next > '9');
+  bool between_words = next > at + dash && !is_break(*next) && !cn_is_digit(*next);
   return dash && between_words ? next : at;
 }
 

@@ -15,13 +15,9 @@ static inline bool skip(cn_span *rest, const char *wanted) {
   return true;
 }
 
-static inline bool is_digit(char byte) {
-  return (unsigned)(byte - '0') < 10;
-}
-
 static inline size_t skip_digits(cn_span *rest) {
   size_t count = 0;
-  while (count < rest->size && is_digit(rest->data[count]))
+  while (count < rest->size && cn_is_digit(rest->data[count]))
     count++;
   *rest = (cn_span){rest->data + count, rest->size - count};
   return count;
@@ -66,7 +62,7 @@ static cn_span respell(cn_span text, char decimal, char *room) {
   size_t size = 0;
   for (; text.size; text = (cn_span){text.data + 1, text.size - 1}) {
     char byte = text.data[0];
-    if (is_digit(byte) || byte == 'e' || byte == 'E')
+    if (cn_is_digit(byte) || byte == 'e' || byte == 'E')
       room[size++] = byte;
     else if (byte == decimal)
       room[size++] = '.';

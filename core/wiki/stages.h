@@ -31,10 +31,6 @@ static inline bool cn_is_letter(char c) {
   return (c | 32) >= 'a' && (c | 32) <= 'z';
 }
 
-static inline bool cn_is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
 // Copies bytes up to the next of `stops`, and says whether any input is left.
 static inline bool cn_copy_until(cn_stage *stage, const char *stops) {
   size_t size = strcspn(stage->at, stops);

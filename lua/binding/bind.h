@@ -48,6 +48,9 @@ void bind_end(lua_State *L, const cn_job *job, cn_status status);
 // A job for a core call that is over at once; give it to bind_end only if it fails.
 cn_job bind_quick(void);
 
+// For each step of a long loop of Lua calls. Now and then it lets Lua's hook raise for Ctrl-C.
+void bind_step(lua_State *L, size_t step);
+
 // Raises through connote.errors, which blames the user's line. The format is lua_pushfstring's.
 _Noreturn void bind_raise(lua_State *L, const char *format, ...);
 

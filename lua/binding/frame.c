@@ -63,15 +63,15 @@ static void put_value(lua_State *L, encoder *self, int type, bool quote) {
 }
 
 // csv(rows, columns, separator, for each column whether to quote its name, [a function that gives
-// a row's values]) -> text
+// the values of a row that is not stored]) -> text
 static int csv(lua_State *L) {
   enum { VALUES_AT = 5, ROW = 8 };
   lua_settop(L, VALUES_AT);
-  bool direct = lua_isfunction(L, VALUES_AT);
+  bool on_demand = lua_isfunction(L, VALUES_AT);
   size_t columns, rows = shape_of(L, &columns);
   const char *separator = luaL_checkstring(L, 3);
   luaL_checktype(L, 4, LUA_TTABLE);
-  luaL_argcheck(L, !direct || columns < LUA_MINSTACK / 2, 2, "too many columns");
+  luaL_argcheck(L, !on_demand || columns < LUA_MINSTACK / 2, 2, "too many columns");
   encoder self = {.job = bind_quick(), .quote_spaces = columns == 1};
   self.text = bind_buffer(L);
   self.mended = bind_buffer(L);
@@ -84,6 +84,9 @@ static int csv(lua_State *L) {
   }
   put(L, &self, "\n", 1);
   for (size_t row = 0; row < rows; row++) {
+    bind_step(L, row);
+    bool direct = on_demand && lua_rawgeti(L, 1, (lua_Integer)row + 1) == LUA_TNIL;
+    lua_settop(L, ROW - 1);
     if (direct) {
       lua_pushvalue(L, VALUES_AT);
       lua_pushinteger(L, (lua_Integer)row + 1);
@@ -133,6 +136,7 @@ static int sort(lua_State *L) {
   cn_keyed *order = bind_array(L, count, 2 * sizeof *order);
   lua_Integer anchored = 0;
   for (size_t row = 0; row < count; row++) {
+    bind_step(L, row);
     lua_geti(L, 1, (lua_Integer)row + 1);
     int index = lua_gettop(L);
     for (size_t column = 0; column < columns; column++)
@@ -187,6 +191,7 @@ static int words(lua_State *L) {
   bool nested = lua_toboolean(L, 3);
   lua_createtable(L, (int)count, 1);
   for (size_t row = 0; row < count; row++) {
+    bind_step(L, row);
     lua_geti(L, 1, (lua_Integer)row + 1);
     nested ? lua_createtable(L, (int)columns, 0) : lua_pushvalue(L, ALL);
     for (size_t column = 0; column < columns; column++) {

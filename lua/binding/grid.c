@@ -152,7 +152,8 @@ static int values(lua_State *L) {
   lua_newtable(L);
   for (size_t index = first; index < grid->row_count; index++) {
     size_t cells = grid->rows[index].count;
-    lua_createtable(L, 0, (int)CN_MIN(cells, count));
+    bind_step(L, index);
+    lua_createtable(L, 0, (int)CN_MIN(cn_grid_filled(grid, index), count));
     for (size_t i = 0; i < count && columns[i].place < cells; i++) {
       cn_cell cell = cn_grid_cell(grid, index, columns[i].place);
       cn_value value;

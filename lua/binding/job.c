@@ -40,6 +40,18 @@ cn_job bind_begin(int threads) {
                   .report = progress_show};
 }
 
+static int do_nothing(lua_State *L) {
+  (void)L;
+  return 0;
+}
+
+void bind_step(lua_State *L, size_t step) {
+  if (step % 4096 == 4095) {
+    lua_pushcfunction(L, do_nothing);
+    lua_call(L, 0, 0);
+  }
+}
+
 void bind_end(lua_State *L, const cn_job *job, cn_status status) {
   if (catching) {
     catching = false;

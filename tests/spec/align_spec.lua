@@ -38,6 +38,21 @@ end
 describe("cn.align", function()
   local from, to, dictionary = planted {}
 
+  for name, slight in pairs { ["like weight"] = 1, ["very unlike weight"] = 2 ^ -14 } do
+    it("turns many pairs rightly in directions of " .. name, function()
+      local random, sources, targets = cn.stats.random(1), {}, {}
+      for i = 1, 3000 do
+        local a, b, c = random:integer(99), slight * random:integer(99), slight * random:integer(99)
+        sources[i], targets[i] =
+          { "w" .. i, a + b, a - b, a + c }, { "w" .. i, a + c, b - a, a + b }
+      end
+      sources[3001] = { "probe", 1, 2, 4 }
+      local mapped = cn.align(support.model(sources), support.model(targets), { unit = false })
+        :apply()
+      assert.near(0, (mapped:vector "probe" - cn.vector { 4, -2, 1 }):norm(), 1e-3)
+    end)
+  end
+
   for _, method in ipairs(METHODS) do
     it("recovers a planted rotation by " .. method, function()
       for _, plain in ipairs { false, true } do

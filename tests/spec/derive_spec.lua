@@ -79,6 +79,16 @@ describe("pca", function()
     assert_numbers({ 0.8, -0.6, 0 }, cross:pca(1, { words = { "left", "Right" } }).components[1])
   end)
 
+  it("finds a slight axis beside a huge one, among many words", function()
+    local rows = {}
+    for i = 1, 4096 do -- along (1, 1, 0, 0) and (1, -1, 0, 0), with signs that are independent
+      local huge, slight = i % 2 == 0 and 4096 or -4096, i % 4 < 2 and 0.25 or -0.25
+      rows[i] = { "w" .. i, huge + slight, huge - slight, 1, 1 }
+    end
+    local variances = support.model(rows):pca(2).variances
+    assert.near(2 * 0.25 ^ 2 * 4096 / 4095, variances[2], 1e-6)
+  end)
+
   it("applies to words, vectors, lists and other models", function()
     local pca = cross:pca()
     assert_numbers({ 0, -5 }, pca:apply "left")

@@ -34,6 +34,16 @@ describe("a dimension", function()
     assert.matches('"u.s." is not in', support.error_of(class.project, class, "u.s."))
   end)
 
+  it("projects a frame's column `word`, whatever stands before it", function()
+    local sample = cn.load "glove-sample"
+    local rows = cn.frame({ { term = "man", word = "woman" } }, { "term", "word" })
+    local gender = sample:dimension "gender"
+    assert.same(
+      { term = "man", word = "woman", projection = gender:project "woman" },
+      gender:project(rows)[1]
+    )
+  end)
+
   it("negates its projections when its poles are swapped", function()
     local swapped = {}
     for i, pair in ipairs(cn.pairs.gender) do

@@ -61,6 +61,7 @@ describe("a frame", function()
 
   it("saves a frame that makes its rows on demand like any other", function()
     local found = cn.load("glove-sample"):nearest_all { k = 101, words = 1000 }
+    found[2] = { query = "a", word = "row of the user's", similarity = 9 }
     for _, columns in ipairs { found.columns, { "similarity", "query" } } do
       found.columns = columns
       local lazy, whole =

@@ -47,6 +47,18 @@ describe("the table reader", function()
     end)
   end
 
+  it("keeps no room for empty cells", function()
+    local names = {}
+    for i = 1, 1000 do
+      names[i] = "c" .. i
+    end
+    local text = table.concat(names, ",") .. ("\na,1" .. (","):rep(998)):rep(1000)
+    collectgarbage()
+    local before, rows = collectgarbage "count", cn.read(support.file("wide.csv", text))
+    collectgarbage()
+    assert.is_true(#rows == 1000 and collectgarbage "count" - before < 5000)
+  end)
+
   it("names the columns of a table without a header", function()
     assert.same({ { word = "a", column2 = 1.5 }, { word = "b", column2 = 2 } }, rows "a;1,5\nb;2\n")
     assert.same({ { word = "a", column2 = "b" } }, rows("a,b\n", { header = false }))

@@ -229,7 +229,7 @@ function dimension.split_rows(owner, words, room)
     for i, word in ipairs(list) do
       if word == found[kept + 1] then
         kept = kept + 1
-        collections.merge(rows[kept], words[i])
+        collections.merge(rows[kept], words[i]).word = word
       end
     end
     columns = collections.copy(words.columns)

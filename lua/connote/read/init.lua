@@ -103,6 +103,9 @@ local function word_columns(rows, count)
       end
     end
     textual[#textual + 1] = type(first) == "string" and name or nil
+    if count == 1 and name == "word" then
+      return { name }
+    end
     named[#named + 1] = (type(first) ~= "number" or name == "word") and names_it(name) and name
       or nil
   end

@@ -52,7 +52,7 @@ local function deviations(values)
     shifted[i] = values[i] - values[1]
     sum = sum + shifted[i]
   end
-  if sum ~= sum then
+  if sum - sum ~= 0 then
     errors.raise "the list holds an infinity, which has no deviation"
   end
   for i = 1, count do

@@ -1,0 +1,29 @@
+// Looking at text that is not NUL-terminated.
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+// Bytes that someone else owns.
+typedef struct {
+  const char *data;
+  size_t size;
+} cn_span;
+
+static inline bool cn_is_digit(char byte) {
+  return byte >= '0' && byte <= '9';
+}
+
+static inline bool cn_starts_with(cn_span text, const char *prefix) {
+  return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool cn_equals(cn_span text, const char *other) {
+  return text.size == strlen(other) && cn_starts_with(text, other);
+}
+
+// Negative, zero or positive, in byte order.
+static inline int cn_compare(cn_span a, cn_span b) {
+  int order = memcmp(a.data, b.data, a.size < b.size ? a.size : b.size);
+  return order ? order : (a.size > b.size) - (a.size < b.size);
+}
