@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
-enum { BLOCK_BYTES = 1 << 19 };
+enum { BLOCK_BYTES = 1 << 18 };
 
 typedef struct {
   pthread_mutex_t lock;

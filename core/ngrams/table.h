@@ -31,7 +31,7 @@ cn_status cn_table_settle(cn_job *job, cn_table *table);
 
 // `count` is above 0.
 static inline cn_status cn_table_add(cn_job *job, cn_table *table, uint64_t key, uint64_t count) {
-  __builtin_prefetch(&table->slots[cn_table_home(table, key)], 1, 0);
+  __builtin_prefetch(&table->slots[cn_table_home(table, key)], 1);
   table->waiting[table->waiting_count++] = (cn_table_entry){key, count};
   return table->waiting_count < CN_TABLE_BATCH ? CN_OK : cn_table_settle(job, table);
 }

@@ -179,6 +179,8 @@ typedef struct {
   bool counted;    // its kind is
   bool identified; // `ids` and `words` hold, as they do until the next spill
   uint32_t ids[CN_MOST_TOKENS];
+  cn_recent_token *places[CN_MOST_TOKENS];
+  __uint128_t texts[CN_MOST_TOKENS];
   size_t words; // ids other than CN_NO_WORD
 } ngram;
 
@@ -212,13 +214,17 @@ static inline cn_recent_token *recent_place(const cn_tally *tally, cn_span token
   return &tally->recent[hash >> (64 - RECENT_BITS)];
 }
 
-// All the tokens' places are fetched together, so their waits for memory overlap.
+// Starts to fetch the tokens' places, which are seldom in the cache.
+static inline void locate(const cn_tally *tally, ngram *gram) {
+  for (size_t i = 0; i < gram->tokens.count; i++)
+    __builtin_prefetch(gram->places[i] =
+                           recent_place(tally, gram->tokens.words[i], &gram->texts[i]));
+}
+
 static cn_status identify(cn_job *job, cn_tally *tally, ngram *gram) {
-  cn_recent_token *places[CN_MOST_TOKENS];
-  __uint128_t texts[CN_MOST_TOKENS];
+  cn_recent_token *const *places = gram->places;
+  const __uint128_t *texts = gram->texts;
   size_t count = gram->tokens.count;
-  for (size_t i = 0; i < count; i++)
-    __builtin_prefetch(places[i] = recent_place(tally, gram->tokens.words[i], &texts[i]));
   gram->words = 0;
   for (size_t i = 0; i < count; i++) {
     cn_span word = gram->tokens.words[i];
@@ -245,13 +251,16 @@ static cn_status add_words(cn_job *job, cn_tally *tally, const ngram *gram, size
   for (size_t i = 0; i < gram->tokens.count; i++) {
     if (gram->ids[i] == CN_NO_WORD)
       continue;
-    tally->word_counts[gram->ids[i] * tally->period_count + period] += matches;
+    __builtin_prefetch(&tally->word_counts[gram->ids[i] * tally->period_count + period], 1);
     for (size_t j = i + 1; j < gram->tokens.count; j++) {
       key_fields key = {period, gram->ids[i], gram->ids[j], j - i - 1};
       if (gram->ids[j] != CN_NO_WORD)
         CN_TRY(cn_table_add(job, &tally->pairs, pack_key(key, WORD_BITS), matches));
     }
   }
+  for (size_t i = 0; i < gram->tokens.count; i++)
+    if (gram->ids[i] != CN_NO_WORD)
+      tally->word_counts[gram->ids[i] * tally->period_count + period] += matches;
   return CN_OK;
 }
 
@@ -274,31 +283,39 @@ static cn_status add_to_period(cn_job *job, cn_tally *tally, ngram *gram, size_t
     cn_year_matches row = gram->rows->rows[i];
     if (row.year < settings.first_year || row.year > settings.last_year)
       continue;
-    if (gram->counted && !gram->identified)
-      CN_TRY(identify(job, tally, gram));
     matches += row.matches;
     rows++;
-    totals->year_tokens[row.year - settings.first_year] += row.matches * gram->words;
     weight += row_weight(row);
   }
-  if (rows)
-    add_to_shard(&totals->shard, gram, weight);
+  if (rows == 0)
+    return CN_OK;
+  add_to_shard(&totals->shard, gram, weight);
   totals->seen.rows[gram->tokens.kind] += rows;
   totals->seen.matches[gram->tokens.kind] += matches;
-  return gram->counted && matches ? add_words(job, tally, gram, period, matches) : CN_OK;
+  if (!gram->counted)
+    return CN_OK;
+  if (!gram->identified)
+    CN_TRY(identify(job, tally, gram));
+  for (const cn_year_matches *row = gram->rows->rows; row < gram->rows->rows + gram->rows->count;
+       row++)
+    if (row->year >= settings.first_year && row->year <= settings.last_year)
+      totals->year_tokens[row->year - settings.first_year] += row->matches * gram->words;
+  return matches ? add_words(job, tally, gram, period, matches) : CN_OK;
 }
 
 cn_status cn_tally_add(cn_job *job, cn_tally *tally, const cn_ngram_rows *rows) {
   bool cut_tags = tally->periods->settings.cut_tags;
   ngram gram; // clearing all of it would take a tenth of this function's time
   gram.rows = rows;
-  gram.hash = XXH3_128bits(rows->ngram.data, rows->ngram.size);
   gram.identified = false;
   gram.words = 0;
   if (!cn_split_ngram(rows->ngram, cut_tags, &gram.tokens))
     return cn_fail_row(job, rows->block, rows->ngram.data,
                        "the n-gram has more tokens than the limit of 5");
   gram.counted = cut_tags || gram.tokens.kind == CN_PLAIN;
+  if (gram.counted)
+    locate(tally, &gram);
+  gram.hash = XXH3_128bits(rows->ngram.data, rows->ngram.size);
   for (size_t i = 0; i < rows->count; i++)
     CN_TRY(cn_add_matches(job, &tally->matches, rows->rows[i].matches));
   for (size_t period = 0; period < tally->period_count; period++) {

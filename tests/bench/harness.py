@@ -56,6 +56,11 @@ def run(*command: object, repeats: int = 1) -> Timing:
     return median(timings)
 
 
+def in_turns(turns: int, *sides: Callable[[], Timing]) -> list[Timing]:
+    """Each side's median. Taking turns, they share the machine's slow spells."""
+    return [median(timings) for timings in zip(*([side() for side in sides] for _ in range(turns)))]
+
+
 def connote(*arguments: object, repeats: int = 1) -> Timing:
     return run(HOST, *arguments, repeats=repeats)
 
@@ -148,13 +153,10 @@ class Rivals:
     repeats: int = 5
 
     def compare(self, work: str, ours: str, peer: str, theirs: str) -> None:
-        """Both pieces of code print the same short answer. They take turns, to share the noise."""
-        turns = [
-            (
-                lua(ours, *self.arguments, setup=self.ours),
-                python(theirs, *self.arguments, setup=self.theirs),
-            )
-            for _ in range(self.repeats)
-        ]
-        first, second = map(median, zip(*turns))
+        """Both pieces of code print the same short answer."""
+        first, second = in_turns(
+            self.repeats,
+            lambda: lua(ours, *self.arguments, setup=self.ours),
+            lambda: python(theirs, *self.arguments, setup=self.theirs),
+        )
         report(work, first, peer, second, agreement(first, second))

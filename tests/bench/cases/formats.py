@@ -50,7 +50,11 @@ def save(work: str, binary: pathlib.Path, ending: str, repeats: int) -> None:
 
 def load_and_save(words: int, size: int) -> None:
     shape, binary = f"{words:,} x {size}", vectors(words, size, ".bin")
-    for kind, ending, repeats in ("text", ".txt", 1), ("binary", ".bin", 5):
+    for kind, ending, repeats in ("text", ".txt", 1 if words > 100_000 else 3), (
+        "binary",
+        ".bin",
+        5,
+    ):
         load(f"load {kind}: {shape}", vectors(words, size, ending), repeats)
         save(f"save {kind}: {shape}", binary, ending, repeats)
 

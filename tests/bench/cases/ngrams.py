@@ -6,7 +6,8 @@ import pathlib
 import sys
 
 import quality
-from harness import DATA, THREADS, Timing, case, connote, lua, made, python, report, run, scratch
+from harness import DATA, THREADS, Timing, case, connote, in_turns, lua, made, python, report, run
+from harness import scratch
 
 WIKIPEDIA = ("en/wikipedia/enwiki-2015-00.txt.xz", "en/wikipedia/enwiki-2015-01.txt.xz")
 
@@ -44,20 +45,22 @@ def spread_shards(name: str, *options: object) -> pathlib.Path:
     return shards(name, sorted((DATA / "en/childrens").iterdir()), "--spread", 30, *options)
 
 
-def count(work: str, folder: pathlib.Path, reader: str = "rows", from_lua: bool = False) -> None:
-    """The peer only reads the rows and splits the words."""
-    out = scratch("spread.counts")
+def count(work: str, folder: pathlib.Path, reader: str = "rows", turns: int = 1) -> None:
+    """Through the command and through Lua. The peer only reads the rows and splits the words."""
+    flags = ["--years", "2000-2009", "--out", scratch("spread.counts")]
+    code = "print(cn.ngrams(arg[1], { years = { 2000, 2009 } }))"
     loop = f"print(sum(len(ngram.split()) * n for ngram, n in {reader}(arg[1], 2000, 2009)))"
-    theirs = python(READER + loop, folder)
-    runs = {work: connote("count", folder, "--years", "2000-2009", "--out", out, repeats=5)}
-    if from_lua:
-        code = "print(cn.ngrams(arg[1], { years = { 2000, 2009 } }))"
-        runs[f"{work}, from Lua"] = lua(code, folder, repeats=5)
-    for name, ours in runs.items():
-        equal = f" {int(theirs.output):,} tokens" in ours.output
-        report(
-            f"count: {name}", ours, "Python loop", theirs, "same tokens" if equal else "DIFFERENT"
+    *ours, theirs = in_turns(
+        turns,
+        lambda: connote("count", folder, *flags, repeats=3),
+        lambda: lua(code, folder, repeats=3),
+        lambda: python(READER + loop, folder),
+    )
+    for name, timing in zip((work, f"{work}, from Lua"), ours):
+        remark = (
+            "same tokens" if f" {int(theirs.output):,} tokens" in timing.output else "DIFFERENT"
         )
+        report(f"count: {name}", timing, "Python loop", theirs, remark)
 
 
 def joined(source: pathlib.Path, folder: pathlib.Path) -> None:
@@ -78,8 +81,8 @@ def scattered(source: pathlib.Path, folder: pathlib.Path) -> None:
 @case
 def ngrams_count() -> None:
     """2000-2009 of shards with 30 years an n-gram, in the layouts of 2012 and 2020"""
-    count("shards of 2012", spread_shards("spread-shards"), from_lua=True)
-    count("shards of 2020", spread_shards("spread-shards-2020", "--edition", 3), "rows_2020")
+    count("shards of 2012", spread_shards("spread-shards"), turns=5)
+    count("shards of 2020", spread_shards("spread-shards-2020", "--edition", 3), "rows_2020", 3)
 
 
 @case
