@@ -3,6 +3,7 @@
 import gzip
 import itertools
 import pathlib
+import re
 import sys
 
 import quality
@@ -57,9 +58,8 @@ def count(work: str, folder: pathlib.Path, reader: str = "rows", turns: int = 1)
         lambda: python(READER + loop, folder),
     )
     for name, timing in zip((work, f"{work}, from Lua"), ours):
-        remark = (
-            "same tokens" if f" {int(theirs.output):,} tokens" in timing.output else "DIFFERENT"
-        )
+        tokens = int(re.search(r"([\d,]+) tokens", timing.output)[1].replace(",", ""))
+        remark = f"{tokens:,} tokens against {int(theirs.output):,}"
         report(f"count: {name}", timing, "Python loop", theirs, remark)
 
 
@@ -95,7 +95,7 @@ def ngrams_count_shapes() -> None:
 
 @case
 def ngrams_count_large() -> None:
-    """shards of the novels, which are ten times the size"""
+    """shards of the novels, which are ten times the size; the peer takes a soft hyphen for a word"""
     novels = sorted((DATA / "en/novels").iterdir())
     count("shards of the novels", shards("novel-shards", novels, "--spread", 30))
 

@@ -12,9 +12,11 @@ import faiss
 units = model.get_normed_vectors()"""
 
 
-def every_word(name: str, path: pathlib.Path, k: int, queries: int | None = None) -> None:
+def every_word(
+    name: str, path: pathlib.Path, k: int, queries: int | None = None, repeats: int = 1
+) -> None:
     """The check is the mean cosine of the k-th neighbour, which any missed word would lower."""
-    Rivals(OURS, FAISS, (path,), repeats=1).compare(
+    Rivals(OURS, FAISS, (path,), repeats).compare(
         f"top {k} of {queries or 'all'} words: {name}",
         f"""local found, sum = model:nearest_all {{ k = {k}, words = {queries or "nil"} }}, 0
         for last = {k}, #found, {k} do sum = sum + found[last].similarity end
@@ -55,8 +57,8 @@ def search_all() -> None:
     """the exact neighbours of every word, and of a batch"""
     every_word("50k x 300", news(50_000), 100)
     every_word("GloVe 50k x 100", GLOVE, 100)
-    every_word("5k x 300", news(5_000), 10)
-    every_word("71k x 300", news(71_000), 10, queries=5000)
+    every_word("5k x 300", news(5_000), 10, repeats=5)
+    every_word("71k x 300", news(71_000), 10, queries=5000, repeats=5)
 
 
 @case
