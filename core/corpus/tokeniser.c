@@ -230,14 +230,17 @@ static cn_status end_files(cn_job *job, cn_corpus_writer *writer, size_t file, s
   return CN_OK;
 }
 
+static int threads_to_rank(const cn_tokeniser *self, size_t bytes) {
+  return bytes > self->block_count * LEAST_SHARED_BYTES ? CN_MIN(self->threads, RANKERS) : 1;
+}
+
 // Threads rank the blocks' tokens side by side, and take turns to write them.
 static cn_status write_in_order(cn_job *job, cn_tokeniser *self, size_t files, cn_span scratch,
                                 cn_corpus_writer *writer) {
   size_t ended = 0, blocks = self->block_count;
   if (blocks)
     qsort(self->blocks, blocks, sizeof *self->blocks, compare_place);
-#pragma omp parallel num_threads(CN_MIN(self->threads, RANKERS)) if (scratch.size >                \
-                                                                     blocks * LEAST_SHARED_BYTES)
+#pragma omp parallel num_threads(threads_to_rank(self, scratch.size))
   {
     uint32_t *tokens = NULL;
     size_t capacity = 0;

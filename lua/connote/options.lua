@@ -75,12 +75,11 @@ end
 ---@param option any
 ---@return string
 local function name_of(option)
-  local name = (type(option) == "table" and option or errors.expect(
-    option,
-    "table",
-    "an option's declaration"
-  ))[1]
-  return type(name) == "string" and name or errors.expect(name, "string", "an option's name")
+  if type(option) ~= "table" or type(option[1]) ~= "string" then
+    errors.expect(option, "table", "an option's declaration")
+    errors.expect(option[1], "string", "an option's name")
+  end
+  return option[1]
 end
 
 ---Checks one value, such as a function's plain argument.

@@ -30,16 +30,22 @@ end
 -- A script can be held at its start until the file `go` appears, so that a test can catch it running.
 local function hold(folder)
   local real = support.shell("command -v cat").out:gsub("\n", "")
-  cn.files.write(
-    folder .. "/cat",
-    ('#!/bin/sh\nuntil [ -e go ]; do sleep 0.05; done\nexec %s "$@"\n'):format(real)
-  )
+  local script = [[
+#!/bin/sh
+touch "held-${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
+until [ -e go ]; do sleep 0.05; done
+exec %s "$@"
+]]
+  cn.files.write(folder .. "/cat", script:format(real))
   support.shell("chmod +x " .. quote(folder .. "/cat"))
   return ("PATH=%s:$PATH; "):format(quote(folder))
 end
 
-local KILL =
-  "while squeue -h -j $job -t RUNNING | grep -q .; do scancel -Q -f -s KILL $job; sleep 0.1; done; touch go"
+-- Slurm calls a task running before its script has started, and a kill may then miss it.
+local KILL = [[
+  until [ -e "held-$job" ] || ! kill -0 $!; do sleep 0.02; done
+  while squeue -h -j $job -t RUNNING | grep -q .; do scancel -Q -f -s KILL $job; sleep 0.1; done
+  touch go]]
 
 local SWEEP = [[
   local corpus = cn.text "text.txt"
