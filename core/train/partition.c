@@ -3,7 +3,8 @@
 #include <math.h>
 
 // Below these, tiles would be half empty, or would draw the same few negatives again and again.
-enum { LEAST_RUNS = 64, LEAST_BLOCK_PAIRS = 200 };
+// Whoever asks for the most parts puts many cores first, and gets smaller blocks.
+enum { LEAST_RUNS = 64, LEAST_BLOCK_PAIRS = 512, LEAST_SMALL_BLOCK_PAIRS = 200 };
 
 // The share of all contexts that the first run may hold: see weigh_run.
 static const double MOST_FIRST_RUN_SHARE = 0.6;
@@ -29,8 +30,9 @@ static double negative_mass(const cn_vocabulary *vocabulary, size_t from, size_t
 uint32_t cn_choose_parts(const cn_vocabulary *vocabulary, double chunk_pairs, size_t most) {
   double contexts = context_mass(vocabulary, 0, vocabulary->size);
   size_t parts = CN_MAX_PARTS;
+  size_t block_pairs = most < CN_MAX_PARTS ? LEAST_BLOCK_PAIRS : LEAST_SMALL_BLOCK_PAIRS;
   while (parts > 1 && (parts > most || parts * LEAST_RUNS > vocabulary->size ||
-                       (double)(parts * parts * LEAST_BLOCK_PAIRS) > chunk_pairs ||
+                       (double)(parts * parts * block_pairs) > chunk_pairs ||
                        context_mass(vocabulary, 0, parts) > MOST_FIRST_RUN_SHARE * contexts))
     parts /= 2;
   return (uint32_t)parts;

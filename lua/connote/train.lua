@@ -35,7 +35,7 @@ options.of.train = {
   },
   { "alpha", type = "number", default = 0.045, min = 1e-9, help = "the first learning rate" },
   whole("group", 2, 8, "pairs of one word that share their negatives; more is faster and rougher"),
-  whole("parts", 256, 256, "the most threads that can train at once; it changes the result"),
+  whole("parts", 128, 256, "the most threads that can train at once; it changes the result"),
   {
     "budget",
     type = "number",
@@ -75,7 +75,7 @@ options.of.train = {
 ---@field sample? number thins out words above this share of the tokens, and 0 keeps all; default 0.001
 ---@field alpha? number the first learning rate, which falls to 0.0001; default 0.045
 ---@field group? integer pairs of one word that share their negatives; default 2
----@field parts? integer the most threads that can train at once; default 256
+---@field parts? integer the most threads that can train at once; default 128
 ---@field budget? number for counts: the most pairs drawn in an epoch for each distinct word and context; default 6
 ---@field draws? "balanced"|"proportional" for counts: a budget for each word (the default), or one that thins all words alike
 ---@field checkpoint? string the folder for the checkpoint from which the same call resumes after a stop; by default in connote's cache

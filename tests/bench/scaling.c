@@ -2,7 +2,7 @@
 // thread, and replays those times through the real schedule. It reads the text on as many threads
 // as the model has cores, and times what they do in turns. All else is serial unless it runs in
 // a parallel region. Memory bandwidth is not modelled.
-//   scaling TEXT MODEL
+//   scaling TEXT MODEL PARTS
 #include "corpus/tokeniser.h"
 #include "formats/formats.h"
 #include "io/writer.h"
@@ -225,7 +225,7 @@ static double reading_span(cn_job *job, const char *path, int cores, cn_corpus *
 }
 
 // Trains and saves, and returns the seconds outside parallel regions.
-static double train(cn_job *job, const cn_corpus *corpus, const char *path) {
+static double train(cn_job *job, const cn_corpus *corpus, const char *path, size_t parts) {
   double losses[EPOCHS];
   cn_train_options options = {.vector_size = VECTOR_SIZE,
                               .window = 5,
@@ -234,7 +234,7 @@ static double train(cn_job *job, const cn_corpus *corpus, const char *path) {
                               .min_count = 10,
                               .sample = 1e-3,
                               .alpha = 0.045,
-                              .parts = CN_MAX_PARTS,
+                              .parts = parts,
                               .group = 2};
   cn_model model = {0};
   double began = start_stage();
@@ -245,7 +245,7 @@ static double train(cn_job *job, const cn_corpus *corpus, const char *path) {
 }
 
 int main(int count, char **arguments) {
-  if (count != 3)
+  if (count != 4)
     return 2;
   cn_job job = {0};
   cn_corpus corpus = {0};
@@ -253,7 +253,7 @@ int main(int count, char **arguments) {
   for (size_t i = 0; i < CN_COUNT(CORES); i++)
     reading.spans[i] = reading_span(&job, arguments[1], CORES[i], &corpus);
   reading.work = reading_span(&job, arguments[1], 1, &corpus);
-  double serial = train(&job, &corpus, arguments[2]);
+  double serial = train(&job, &corpus, arguments[2], strtoul(arguments[3], NULL, 10));
   cn_corpus_free(&corpus);
   if (job.status != CN_OK) {
     fprintf(stderr, "%s\n", job.message);

@@ -85,7 +85,7 @@ static cn_status train(cn_job *job, const cn_corpus *corpus, const cn_counts *co
                               .min_count = 1,
                               .sample = 1e-3,
                               .alpha = 0.045,
-                              .parts = 256,
+                              .parts = 128,
                               .group = 2};
   cn_model model = {0};
   double losses[2];

@@ -1,5 +1,6 @@
 """Training on text, beside gensim's fastest mode."""
 
+import itertools
 import pathlib
 import random
 
@@ -125,14 +126,15 @@ def train_cores() -> None:
 import numpy as np; a = np.ones((2000, 2000), "f4"); a @ a"""
     sgemm = 5 * 2 * 2000**3 / python("for _ in range(5): a @ a", setup=setup).seconds / 1e9
     text, out = tokens("wikipedia", "en/wikipedia"), scratch("modelled.cnv")
-    for size, path in ("15M", text), ("150M", tenfold(text)):
+    for parts, (size, path) in itertools.product(
+        (128, 256), [("15M", text), ("150M", tenfold(text))]
+    ):
         out.unlink(missing_ok=True)
         # Idle threads must sleep, or their spinning would count as work.
-        model = run(
-            "env", "OMP_WAIT_POLICY=passive", HOST.parent / "tests/bench/scaling", path, out
-        )
+        scaling = HOST.parent / "tests/bench/scaling"
+        model = run("env", "OMP_WAIT_POLICY=passive", scaling, path, out, parts)
         *lines, rate = model.output.splitlines()
-        print(f"modelled, {size} tokens: ", "\n  ".join(lines), sep="")
+        print(f"modelled, {size} tokens, parts = {parts}: ", "\n  ".join(lines), sep="")
         print(
             f"  kernel {rate} GFLOP/s on a core, {float(rate) / sgemm:.0%} of sgemm's {sgemm:.0f}"
         )
