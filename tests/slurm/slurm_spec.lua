@@ -31,12 +31,11 @@ end
 local function hold(folder)
   local real = support.shell("command -v cat").out:gsub("\n", "")
   local script = [[
-#!/bin/sh
 touch "held-${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
 until [ -e go ]; do sleep 0.05; done
 exec %s "$@"
 ]]
-  cn.files.write(folder .. "/cat", script:format(real))
+  cn.files.write(folder .. "/cat", "#!/bin/sh\n" .. script:format(real))
   support.shell("chmod +x " .. quote(folder .. "/cat"))
   return ("PATH=%s:$PATH; "):format(quote(folder))
 end

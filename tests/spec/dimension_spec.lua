@@ -35,7 +35,6 @@ describe("a dimension", function()
   end)
 
   it("projects a frame's column `word`, whatever stands before it", function()
-    local sample = cn.load "glove-sample"
     local rows = cn.frame({ { term = "man", word = "woman" } }, { "term", "word" })
     local gender = sample:dimension "gender"
     assert.same(

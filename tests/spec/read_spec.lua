@@ -54,9 +54,9 @@ describe("the table reader", function()
     end
     local text = table.concat(names, ",") .. ("\na,1" .. (","):rep(998)):rep(1000)
     collectgarbage()
-    local before, rows = collectgarbage "count", cn.read(support.file("wide.csv", text))
+    local before, wide = collectgarbage "count", cn.read(support.file("wide.csv", text))
     collectgarbage()
-    assert.is_true(#rows == 1000 and collectgarbage "count" - before < 5000)
+    assert.is_true(#wide == 1000 and collectgarbage "count" - before < 5000)
   end)
 
   it("names the columns of a table without a header", function()
