@@ -141,12 +141,13 @@ def align_translate() -> None:
     translation(20_000, 200)
     ours = f"{OURS} local mapping = cn.align(from, to)"
     theirs = f"{NUMPY}\nimport copy\n{PAIRS}\n{FITS['procrustes'][1]}"
+    theirs += "\nmeans = [model.get_normed_vectors().mean(0) for model in (source, target)]"
     Rivals(ours, theirs, (*languages(20_000, 200), 20_000)).compare(
         "align: map a model, 20,000 x 200",
         'print(("%.4f"):format(mapping:apply():vector("w7"):cosine(to:vector "w7")))',
         "NumPy",
         """mapped = copy.copy(source)
-mapped.vectors = prepared(source) @ w + target.get_normed_vectors().mean(0)
+mapped.vectors = (source.get_normed_vectors() - means[0]) @ w + means[1]
 mapped.fill_norms(force=True)
 print("%.4f" % (mapped.get_vector("w7", norm=True) @ target.get_vector("w7", norm=True)))""",
     )

@@ -38,6 +38,7 @@ def project(shape: str, path: pathlib.Path) -> None:
 cosines = model.vectors @ directions.T / model.norms[:, None]
 print("%.4f" % cosines[model.get_index("nurse"), 1])""",
     )
+    rivals.theirs += "model.fill_norms()"  # or its first word would pay for the whole model
     rivals.compare(
         f"project 20,000 words one by one: {shape}",
         """local gender, sum = all[2], 0
